@@ -18,8 +18,10 @@ _YES_NO = re.compile(
 _OPEN = re.compile(r"\b(?:tell me|explain|list|how (?:many|much|long|often)|what|which)\b", re.IGNORECASE)
 _SUM = re.compile(
     r"\bhow (?:many|much|long)\b"
-    r"|\b(?:total|combined|altogether|add up|costs?|left|remains?|most|maximum|worth|amount)\b"
-    r"|\bwhat\b.*\b(?:get|earn|earned|receive|claim|owe|pay|paid)\b",
+    r"|\b(?:total|combined|altogether|add up|comes? to|costs?|left|remains?|remaining)\b"
+    r"|\b(?:most|maximum|worth|amount|balance)\b"
+    r"|\bwhat\b.*\b(?:get|earn|earned|receive|claim|owe|pay|paid)\b"
+    r"|[$€£]\d.*\bwhat\b|\bwhat\b.*[$€£]\d",
     re.IGNORECASE,
 )
 _COUNTDOWN = re.compile(r"\bhow many days (?:\w+ ){0,3}?(?:until|till|left before|from (?:today|now))\b", re.IGNORECASE)
@@ -33,13 +35,16 @@ _YEAR = re.compile(r"(?<![$€£\d,.])(?:1[0-9]|20)\d\d\b(?! (?:hours|days|miles
 _PHRASE = re.compile(
     r" (?:after|for|in|over|with|from|on) (?:\w+ )?(?:[$€£]?\d[\d,.]*k?|two|three|four|five|six)"
     r"(?:[ -][\w-]+){0,2}(?=\W*$)"
-    r"| (?:left|remaining)(?=\W*$)"
+    r"| (?:left|remaining|(?:for |in )?this (?:year|quarter|month|week))(?=\W*$)"
 )
 _AMOUNT = re.compile(r"\bhow (?:many|much)\b", re.IGNORECASE)
 _UNIT = re.compile(r"\b(?:hour|day|week|month|quarter|year|once|twice|half|third|all|no|unlimited)", re.IGNORECASE)
 _BAND = r"(?:[<>]|\b(?:less|fewer|more) than|\bunder|\bover) ?\d+"
 _TOTAL = re.compile(r"\b(?:total|combined|altogether|add up|in all)\b", re.IGNORECASE)
-_REMAINDER = re.compile(r"\b(?:left|remains?|remaining)\W*$|\bhow (?:many|much) (?:more|longer)\b.*\buntil\b", re.I)
+_REMAINDER = re.compile(
+    r"\b(?:left|remains?|remaining)\W*$|\bhow (?:many|much) (?:more|longer)\b.*\buntil\b|\bdoes that leave\b",
+    re.IGNORECASE,
+)
 
 
 def is_yes_or_no(question: str) -> bool:
@@ -52,7 +57,7 @@ def quantities(question: str) -> list[float]:
 
 
 def without_quantities(question: str) -> str:
-    """Drop a phrase such as "after working 120 hours" or "left", which no passage will match."""
+    """Drop a phrase such as "after working 120 hours", "left" or "this year", which no passage will match."""
     return _PHRASE.sub(lambda phrase: phrase[0] if _YEAR.search(phrase[0]) else "", question)
 
 
@@ -65,8 +70,19 @@ def picks_a_band(question: str, passage: str) -> bool:
     """Beside a rule for "less than 5 years", the 3 in "with 3 years" chooses a case, and is no part of a sum."""
     if asks_for_total(question) or asks_what_is_left(question) or "how many" in question.lower():
         return False
-    units = (re.match(r" ([a-z]+?)s?\b", question[number.end() :]) for number in _QUANTITY.finditer(question))
-    return any(re.search(rf"{_BAND} {unit[1]}", passage, re.IGNORECASE) for unit in units if unit)
+    return any(re.search(rf"{_BAND} {unit}", passage, re.IGNORECASE) for unit in _units(question))
+
+
+def is_its_rate(question: str, fact: str) -> bool:
+    """A question about 10 months wants the figure that is given per month."""
+    rate = r"(?:\bper |\bevery |\beach |\ban? |/)(?:\d+ )?"
+    return any(re.search(rate + unit, fact, re.IGNORECASE) for unit in _units(question))
+
+
+def _units(question: str) -> list[str]:
+    """Return the word after each quantity, in the singular."""
+    words = (re.match(r" ([a-z]+?)s?\b", question[number.end() :]) for number in _QUANTITY.finditer(question))
+    return [word[1] for word in words if word]
 
 
 def asks_for_total(question: str) -> bool:

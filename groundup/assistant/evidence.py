@@ -18,17 +18,17 @@ from groundup.assistant.passages import position
 from groundup.assistant.search import Search
 from groundup.assistant.wording import LOOK_UP_EXAMPLES, LOOK_UP_RULE
 from groundup.models import ask
+from groundup.models.likeness import likeness
 from groundup.models.reader import Span, best_spans
 from groundup.models.reranker import relevance
 from groundup.reference import Doc, Hit, as_turns, full_text, numbers_in, tokenize
 
 # Chosen on dev questions.
-CANDIDATES = 16  # how many hits the reranker sees
-RELEVANCE_IN_SEARCH = 0.03  # what a point from the reranker adds to a hit's score
-RELEVANCE_IN_MARGIN = 0.35  # and what it adds to the reader's margin
-RELEVANCE_PER_WORD = 0.4  # the reranker marks a chatty question down by about this much, whatever the passage
-USUAL_WORDS, MOST_WORDS = 10, 25  # in a question
-SURE = 1.0  # a margin at which refusing is a mistake
+CANDIDATES = 16  # how many hits get a second look
+LIKENESS_WEIGHT, RELEVANCE_WEIGHT = 1.5, 0.04  # what the larger embedder and the reranker add to a hit's score
+BEHIND = 2.0  # off a passage's margin, for each point that its score is behind the best
+YES_NO_RELEVANCE = 0.35  # what the reranker adds to the margin of a yes or a no, which no passage spells out
+SURE = 1.25  # a margin at which refusing is a mistake
 RIVAL = 1.0  # a margin this near the best
 MISFIT = 2.0  # off the margin of the wrong kind of answer
 WORDS_ALLOWANCE = 0.15  # off the threshold, when one passage holds every main word of the query
@@ -37,7 +37,7 @@ WORDS_ALLOWANCE = 0.15  # off the threshold, when one passage holds every main w
 class Finding(NamedTuple):
     passage: Doc
     answer: str  # the reader's, in a few words. It may be empty
-    margin: float  # the reader's and the reranker's together
+    margin: float  # the reader's, less any doubts about the passage or the kind of answer
 
 
 class Evidence(NamedTuple):
@@ -82,7 +82,7 @@ def _read(query: str, search: Search, config: Config, parts: Parts) -> Evidence:
         return Evidence(query, [], "No passage is near enough in meaning.")
     likeliest = _reranked(query, hits)[: config.passages]
     spans = best_spans(query, [full_text(hit.doc) for hit in likeliest])
-    findings = [_weighed(query, hit, span) for hit, span in zip(likeliest, spans, strict=True)]
+    findings = [_weighed(query, hit, span, likeliest[0].score) for hit, span in zip(likeliest, spans, strict=True)]
     findings.sort(key=lambda finding: -finding.margin)
     if findings[0].margin < config.reader_margin:
         return Evidence(query, findings, "The reader finds no answer in the nearest passages.")
@@ -90,9 +90,11 @@ def _read(query: str, search: Search, config: Config, parts: Parts) -> Evidence:
     return _settled(Evidence(query, findings, sure=findings[0].margin >= SURE, rivals=rivals))
 
 
-def _weighed(query: str, hit: Hit, span: Span) -> Finding:
-    score = hit.score + RELEVANCE_PER_WORD * (min(len(query.split()), MOST_WORDS) - USUAL_WORDS)
-    margin = span.margin + RELEVANCE_IN_MARGIN * score - MISFIT * misfits(query, span.text)
+def _weighed(query: str, hit: Hit, span: Span, best_score: float) -> Finding:
+    """Only the gap to the best score counts. The score itself is high for a near miss, and low for a paraphrase."""
+    margin = span.margin - BEHIND * (best_score - hit.score) - MISFIT * misfits(query, span.text)
+    if is_yes_or_no(query):
+        margin += YES_NO_RELEVANCE * relevance(query, [full_text(hit.doc)])[0]
     return Finding(hit.doc, span.text, round(margin, 2))
 
 
@@ -117,7 +119,10 @@ def _search(query: str, search: Search, config: Config) -> list[Hit]:
 
 
 def _reranked(query: str, hits: list[Hit]) -> list[Hit]:
-    """Return the hits in the order that the search and the reranker agree on, each with the reranker's score."""
-    scored = zip(hits, relevance(query, [full_text(hit.doc) for hit in hits]), strict=True)
-    ordered = sorted(scored, key=lambda pair: -round(pair[0].score + RELEVANCE_IN_SEARCH * pair[1], 4))
-    return [Hit(score, hit.doc) for hit, score in ordered]
+    """Score the hits again with two slower models, and return them best first."""
+    texts = [full_text(hit.doc) for hit in hits]
+    rescored = [
+        Hit(round(hit.score + LIKENESS_WEIGHT * alike + RELEVANCE_WEIGHT * relevant, 4), hit.doc)
+        for hit, alike, relevant in zip(hits, likeness(query, texts), relevance(query, texts), strict=True)
+    ]
+    return sorted(rescored, key=lambda hit: -hit.score)

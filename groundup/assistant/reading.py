@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from groundup.assistant import wording
 from groundup.assistant.config import Config
-from groundup.assistant.cues import is_yes_or_no
+from groundup.assistant.cues import is_its_rate, is_yes_or_no
 from groundup.assistant.evidence import gather
 from groundup.assistant.parts import Parts
 from groundup.assistant.search import Search
@@ -53,9 +53,10 @@ class Reading:
         passages = [finding.passage for finding in shown]
         task = "\n".join([question, *(f"Lesson: {lesson}" for lesson in lessons)])
         if evidence.needs_sum:
-            # If even one passage was too much, try with nothing but the fact that the reader found in it.
+            # One passage can be too much: it may hold two rates. Then show only the fact that the reader found in it.
             fact = evidence.best.passage | {"title": evidence.query, "text": evidence.best.answer}
-            answer, step = self._work_out(task, [fact] if lessons and numbers_in(fact["text"]) else passages, attempt)
+            alone = numbers_in(fact["text"]) and (lessons or is_its_rate(question, fact["text"]))
+            answer, step = self._work_out(task, [fact] if alone else passages, attempt)
         else:
             examples = wording.YES_NO_EXAMPLES if is_yes_or_no(question) else wording.READING_EXAMPLES
             # Examples of refusing make a small model refuse too often, so they go when the answer is plainly there.

@@ -13,9 +13,16 @@ from groundup.state.settings import setting
 DEFAULT_CHAT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
+LIKENESS_MODEL = "sentence-transformers/all-mpnet-base-v2"
 READER_MODEL = "google/flan-t5-large"
-AGENT_MODELS = (RERANKER_MODEL, READER_MODEL)  # what the finished agent needs beside the embedder and a chat model
-SIZES = {DEFAULT_CHAT_MODEL: "3.4 GB", EMBEDDING_MODEL: "90 MB", RERANKER_MODEL: "90 MB", READER_MODEL: "3.1 GB"}
+AGENT_MODELS = (RERANKER_MODEL, LIKENESS_MODEL, READER_MODEL)  # the finished agent's, beside embedder and chat model
+SIZES = {
+    DEFAULT_CHAT_MODEL: "3.4 GB",
+    EMBEDDING_MODEL: "90 MB",
+    RERANKER_MODEL: "90 MB",
+    LIKENESS_MODEL: "440 MB",
+    READER_MODEL: "3.1 GB",
+}
 WANTED = ["*.json", "*.safetensors", "*.jinja", "merges.txt", "vocab.txt", "*.model"]
 UNWANTED = ["onnx/*", "openvino/*", "runs/*", "original/*"]
 

@@ -14,6 +14,12 @@ from groundup.state.scoped import holding
 NO_ANSWER = "unanswerable"
 OPEN_PROMPT = f'Read this and answer the question. If the question is unanswerable, say "{NO_ANSWER}".\n\n{{}}\n\n{{}}'
 YES_NO_PROMPT = "{}\n\nQuestion: {}\n\nAnswer yes or no."
+CHECK_PROMPT = (
+    '{}\n\nQuestion: "{}"\n\nResponse: "{}"\n\n'
+    "Does the response correctly answer the question?\n\nOPTIONS:\n- no\n- yes"
+)
+HOPELESS = -1.5  # below this, a passage is not worth a guess and a check
+CHECK_SHARE = 0.3  # chosen on dev questions
 PASSAGE_TOKENS = 384
 QUESTION_TOKENS = 96
 ANSWER_TOKENS = 16
@@ -30,11 +36,15 @@ _one_at_a_time = Lock()  # a streamed network has weights only where one pass ha
 
 
 def best_spans(question: str, passages: Sequence[str]) -> list[Span]:
-    """Return what each passage offers as an answer, and how sure the reader is that it has one."""
+    """Return what each passage offers as an answer, and how sure the reader is of it.
+
+    The margin blends two opinions: that the passage has an answer, and that this answer is a right one.
+    Alone, the first turns down too many questions that are put in other words than the passage's.
+    """
     if stand_in := _stand_in.get():
         return [stand_in(question, passage) for passage in passages]
-    records = recorded_or_run("spans", READER_MODEL, question, passages, partial(_read, question))
-    return [Span(record["text"], record["margin"]) for record in records]
+    asked = OPEN_PROMPT.format("", question)
+    return list(map(_blended, recorded_or_run("spans", READER_MODEL, asked, passages, partial(_read, question))))
 
 
 def yes_or_no(question: str, passage: str) -> Span:
@@ -53,12 +63,21 @@ def use_reader(function: Callable[[str, str], Span]) -> Iterator[None]:
         yield
 
 
+def _blended(record: Record) -> Span:
+    return Span(record["text"], round((1 - CHECK_SHARE) * record["present"] + CHECK_SHARE * record["right"], 2))
+
+
 def _read(question: str, passages: list[str]) -> list[Record]:
     batches = (passages[start : start + BATCH] for start in range(0, len(passages), BATCH))
-    return [span._asdict() for batch in batches for span in _read_batch(question, batch)]
+    guesses = [guess for batch in batches for guess in _guesses(question, batch)]
+    return [
+        {"text": text, "present": margin, "right": _yes(CHECK_PROMPT, question, passage, text) if text else margin}
+        for passage, (text, margin) in zip(passages, guesses, strict=True)
+    ]
 
 
-def _read_batch(question: str, passages: list[str]) -> list[Span]:
+def _guesses(question: str, passages: list[str]) -> list[Span]:
+    """Return the best answer that each passage could give, and its margin over saying that there is none."""
     import torch
     from transformers.modeling_outputs import BaseModelOutput
 
@@ -69,10 +88,12 @@ def _read_batch(question: str, passages: list[str]) -> list[Span]:
         output = _first_steps(inputs, refusal[:-1])
         chances = output.logits.softmax(-1)[:, range(len(refusal)), refusal].prod(-1)
         margins, texts = -chances.logit(eps=1e-6), {}
-        if hopeful := (margins > 0).nonzero().flatten().tolist():
-            encoded = BaseModelOutput(last_hidden_state=output.encoder_last_hidden_state[hopeful])
+        if hopeful := (margins > HOPELESS).nonzero().flatten().tolist():
             written = network.generate(
-                encoder_outputs=encoded, attention_mask=inputs.attention_mask[hopeful], max_new_tokens=ANSWER_TOKENS
+                encoder_outputs=BaseModelOutput(last_hidden_state=output.encoder_last_hidden_state[hopeful]),
+                attention_mask=inputs.attention_mask[hopeful],
+                max_new_tokens=ANSWER_TOKENS,
+                logits_processor=[partial(_forbid_refusal, refusal[0], chances[hopeful] > 0.1)],
             )
             texts = dict(zip(hopeful, tokenizer.batch_decode(written, skip_special_tokens=True), strict=True))
     return [
@@ -81,13 +102,25 @@ def _read_batch(question: str, passages: list[str]) -> list[Span]:
     ]
 
 
+def _forbid_refusal(first_token: int, would_refuse: Any, written: Any, scores: Any) -> Any:
+    if written.shape[1] == 1:
+        scores[would_refuse, first_token] = -float("inf")
+    return scores
+
+
 def _decide(question: str, passage: str) -> Record:
+    margin = _yes(YES_NO_PROMPT, question, passage)
+    return Span("yes" if margin > 0 else "no", abs(margin))._asdict()
+
+
+def _yes(prompt: str, question: str, passage: str, *more: str) -> float:
+    """Return the margin of "yes" over "no" as the reply to a prompt."""
     import torch
 
     with _one_at_a_time, torch.inference_mode():
-        logits = _first_steps(_encode(YES_NO_PROMPT, question, [passage]), []).logits[0, 0]
+        logits = _first_steps(_encode(prompt, question, [passage], *more), []).logits[0, 0]
     yes, no = (logits[[_tokens(word)[0], _tokens(word.title())[0]]].logsumexp(0).item() for word in ("yes", "no"))
-    return Span("yes" if yes > no else "no", round(abs(yes - no), 2))._asdict()
+    return round(yes - no, 2)
 
 
 def _first_steps(inputs: Any, beginning: list[int]) -> Any:
@@ -98,9 +131,9 @@ def _first_steps(inputs: Any, beginning: list[int]) -> Any:
     return network(**inputs, decoder_input_ids=reply, use_cache=False)
 
 
-def _encode(prompt: str, question: str, passages: list[str]) -> Any:
+def _encode(prompt: str, question: str, passages: list[str], *more: str) -> Any:
     question = _shortened(question, QUESTION_TOKENS)
-    prompts = [prompt.format(_shortened(passage, PASSAGE_TOKENS), question) for passage in passages]
+    prompts = [prompt.format(_shortened(passage, PASSAGE_TOKENS), question, *more) for passage in passages]
     return _load()[0](prompts, padding=True, return_tensors="pt", verbose=False)
 
 

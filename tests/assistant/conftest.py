@@ -2,6 +2,7 @@ import pytest
 
 from groundup.checks.toys import toy_vector
 from groundup.models.embedder import use_embedder
+from groundup.models.likeness import use_likeness
 from groundup.models.reader import Span, use_reader
 from groundup.models.reranker import use_reranker
 from groundup.reference import numbers_in
@@ -18,11 +19,12 @@ def toy_span(question, passage):
 
 @pytest.fixture
 def toys():
-    """The toy reader and embedder, and a reranker with no opinion. Yields the texts that get embedded."""
+    """The toy reader and embedder, and a second look with no opinion. Yields the texts that get embedded."""
     embedded = []
     with (
         use_reader(toy_span),
         use_reranker(lambda question, passage: 0),
+        use_likeness(lambda question, passage: 0),
         use_embedder(lambda text: embedded.append(text) or toy_vector(text)),
     ):
         yield embedded

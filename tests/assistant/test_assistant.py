@@ -10,6 +10,7 @@ from groundup.assistant.search import MatrixSearch, shelve
 from groundup.authoring.markers import source_of
 from groundup.checks.saved import SOLVED
 from groundup.checks.toys import make_docs
+from groundup.models.likeness import use_likeness
 from groundup.models.reader import Span, use_reader
 from groundup.models.reranker import use_reranker
 from groundup.reference import REFUSAL, ReflectionConfig
@@ -64,18 +65,25 @@ def test_the_reader_refuses_a_near_miss_with_no_model_call(toys):
     assert "The reader finds no answer" in "".join(response.trace)
 
 
-@pytest.mark.parametrize(("relevance", "replies", "status"), [(8, ["$7"], "answered"), (-8, [], "refused")])
-def test_the_reranker_tips_an_unsure_reader(toys, relevance, replies, status):
-    with use_reader(lambda question, passage: Span("", -1.5)), use_reranker(lambda question, passage: relevance):
+@pytest.mark.parametrize("score", [-8, 8])
+@pytest.mark.parametrize(("margin", "replies", "status"), [(1, ["$7"], "answered"), (0, [], "refused")])
+def test_the_reader_and_not_the_reranker_decides_whether_to_refuse(toys, score, margin, replies, status):
+    with use_reader(lambda question, passage: Span("$7", margin)), use_reranker(lambda question, passage: score):
         assert answer(COST, *replies)[0].status == status
 
 
-def test_a_chatty_question_is_forgiven_some_relevance_but_not_without_end(toys):
-    with use_reader(lambda question, passage: Span("$7", 1)), use_reranker(lambda question, passage: -5):
-        assert answer(COST)[0].status == "refused"
-        assert answer("Well, " * 15 + COST, "$7")[0].status == "answered"
-    with use_reader(lambda question, passage: Span("", -3)):
-        assert answer("Well, " * 500 + COST)[0].status == "refused"
+@pytest.mark.parametrize(("score", "replies"), [(8, ["A cat costs $7. So the answer is yes."]), (-8, [])])
+def test_the_reranker_tips_a_question_of_yes_or_no(toys, score, replies):
+    with use_reader(lambda question, passage: Span("", 0)), use_reranker(lambda question, passage: score):
+        assert answer("Does a cat cost $7?", *replies)[0].status == ("answered" if replies else "refused")
+
+
+def test_a_passage_far_behind_the_best_needs_a_surer_reader(toys):
+    docs = make_docs("A cat naps.", "A cat costs $7.")
+    with use_reader(lambda question, passage: Span("$7", 1.5) if "$" in passage else Span("", -9)):
+        assert answer(COST, "$7", docs=docs)[0].status == "answered"
+        with use_likeness(lambda question, passage: "naps" in passage):
+            assert answer(COST, docs=docs)[0].status == "refused"
 
 
 def test_rivals_are_read_together_in_the_order_written(toys):
@@ -255,6 +263,7 @@ def test_a_row_carries_its_headings_unless_the_table_has_none():
         ("How many people joined in 2014?", []),
         ("How much leave do I earn in 2000 hours?", [2000]),
         ("What happens if I quit after 6 months?", []),
+        ("My fee is $520. What is the club's share?", [520]),
     ],
 )
 def test_quantities(question, expected):
@@ -272,11 +281,12 @@ def test_what_is_left_takes_a_subtraction(toys, working, flaw):
     assert flaw in "".join(response.flaws)
 
 
-def test_the_reranker_brings_a_passage_up_from_further_down(toys):
+@pytest.mark.parametrize("use_scorer", [use_reranker, use_likeness])
+def test_a_second_look_brings_a_passage_up_from_further_down(toys, use_scorer):
     docs = make_docs(*["A cat naps."] * 5, "A cat costs $7.")
     with use_reader(lambda question, passage: Span("$7", 8 if "$" in passage else -9)):
         assert answer("And a kitten?", docs=docs)[0].status == "refused"
-        with use_reranker(lambda question, passage: 5 * ("$" in passage)):
+        with use_scorer(lambda question, passage: 5 * ("$" in passage)):
             assert answer("And a kitten?", "$7", docs=docs)[0].status == "answered"
 
 
@@ -285,6 +295,16 @@ def test_how_much_prefers_an_amount(toys):
     with use_reader(lambda question, passage: Span("$7", 5) if "$" in passage else Span("paid for", 6.5)):
         _, calls = answer("How much is a cat?", "$7", docs=docs)
     assert "$7" in calls[0][-1]["content"]
+
+
+@pytest.mark.parametrize(("fact", "alone"), [("2 per month", True), ("2 a month", True), ("24 a year", False)])
+def test_a_sum_is_shown_only_the_rate_in_its_own_unit(toys, fact, alone):
+    docs = make_docs("A cat gets 24 treats a year, which is 2 per month.")
+    with use_reader(lambda question, passage: Span(fact, 8)):
+        _, calls = answer(
+            "How many treats does a cat get in 5 months?", COST, "TOOL: calculate\nINPUT: 2 * 5", docs=docs
+        )
+    assert ("which is" not in calls[1][-1]["content"]) == alone
 
 
 def test_a_failed_sum_is_retried_on_the_readers_fact_alone(toys):
@@ -299,6 +319,7 @@ def test_a_failed_sum_is_retried_on_the_readers_fact_alone(toys):
 
 def test_other_cues():
     assert without_quantities("How much leave accrues after working 120 hours?") == "How much leave accrues?"
+    assert without_quantities("How much is the grant for this year?") == "How much is the grant?"
     assert without_quantities("What was the fee in 2026?") == "What was the fee in 2026?"
     assert all(map(is_yes_or_no, ["Can I bring a dog?", "I am ill. Do I need a note?", "If I quit, is it lost?"]))
     assert not any(map(is_yes_or_no, ["Can you tell me how much it is?", "If I quit, what is lost?", "Island rules"]))

@@ -1,6 +1,6 @@
 import pytest
 
-from groundup.models import pairs, reader, reranker
+from groundup.models import likeness, pairs, reader, reranker
 from groundup.models.reader import Span, best_spans, yes_or_no
 from groundup.models.recordings import NoRecording, replay_only
 from groundup.models.reranker import relevance
@@ -16,22 +16,33 @@ def test_a_span_is_read_once(monkeypatch):
         read.extend(passages)
         return [Span(passage, 1.5) for passage in passages]
 
-    monkeypatch.setattr(reader, "_read_batch", reading)
+    monkeypatch.setattr(reader, "_guesses", reading)
+    monkeypatch.setattr(reader, "_yes", lambda *arguments: 1.5)
     assert best_spans("Which?", ["a", "b", "a"]) == [Span("a", 1.5), Span("b", 1.5), Span("a", 1.5)]
     assert [span.text for span in best_spans("Which?", list("bcdefgh"))] == list("bcdefgh")
     assert read == list("abcdefgh")
 
 
+def test_a_guess_is_checked_and_a_hopeless_passage_is_not(monkeypatch):
+    checked = []
+    monkeypatch.setattr(reader, "_guesses", lambda question, passages: [Span("£7", -1), Span("", -5)])
+    monkeypatch.setattr(reader, "_yes", lambda prompt, *arguments: checked.append(arguments) or 9)
+    assert best_spans("How much?", ["a", "b"]) == [Span("£7", 2), Span("", -5)]
+    assert checked == [("How much?", "a", "£7")]
+
+
 def test_each_kind_of_result_is_kept_apart(monkeypatch):
-    monkeypatch.setattr(reader, "_read_batch", lambda question, passages: [Span("it is", 1)])
-    monkeypatch.setattr(reader, "_decide", lambda question, passage: Span("yes", 2)._asdict())
+    monkeypatch.setattr(reader, "_guesses", lambda question, passages: [Span("it is", 2)])
+    monkeypatch.setattr(reader, "_yes", lambda *arguments: 2)
+    monkeypatch.setattr(likeness, "_score", lambda question, passages: [{"score": 0.5}])
     monkeypatch.setattr(reranker, "_score", lambda question, passages: [{"score": 3}])
     for _ in range(2):
-        assert best_spans("Is it?", ["a"]) == [Span("it is", 1)]
+        assert best_spans("Is it?", ["a"]) == [Span("it is", 2)]
+        assert likeness.likeness("Is it?", ["a"]) == [0.5]
         assert (yes_or_no("Is it?", "a"), relevance("Is it?", ["a"])) == (Span("yes", 2), [3])
 
 
-@pytest.mark.parametrize("judge", [best_spans, relevance])
+@pytest.mark.parametrize("judge", [best_spans, relevance, likeness.likeness])
 def test_replay_alone_never_downloads_a_model(monkeypatch, judge):
     monkeypatch.setattr(pairs, "on_disk", lambda name: None)
     with replay_only(), pytest.raises(NoRecording, match="not on this machine"):
@@ -70,3 +81,11 @@ def test_the_real_reader_agrees_with_its_recording(monkeypatch):
 def test_the_real_reranker_prefers_the_answer():
     scores = relevance(QUESTION, ["word " * 2000, "Hens may be kept.", "Hire a shed.", "The seed swap.", PASSAGE])
     assert scores[-1] > 0 > max(scores[:-1])
+
+
+@pytest.mark.full
+def test_the_real_larger_embedder_sees_through_a_paraphrase():
+    scores = likeness.likeness(
+        "How much to borrow the digging machine?", ["word " * 2000, "Hens may be kept.", PASSAGE]
+    )
+    assert scores[-1] > max(scores[:-1])
