@@ -7,7 +7,7 @@ from typing import Any
 from acme_datasets import QA_EVAL_SET
 from groundup.models.chat import current_model
 from groundup.models.choice import Choice
-from groundup.models.recordings import NoRecording, replay_only
+from groundup.models.recordings import NoRecording, being_recorded, replay_only
 from groundup.reference import Question, is_correct
 from groundup.state.notices import duration, notice, progress
 from groundup.views import table
@@ -27,6 +27,7 @@ def try_five(
     grade: Callable[[str, Any], bool] = is_correct,
 ) -> Markup | None:
     """Show a system's answers to five dev questions. If they cannot replay, say how long they would take."""
+    live = live or being_recorded()
     try:
         with nullcontext() if live else replay_only():
             answers = [system(item["question"]) for item in progress(questions, "Questions")]

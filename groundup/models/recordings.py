@@ -46,6 +46,11 @@ def may_run_live() -> bool:
     return replay_mode() != "only" and not _replay_only.get()
 
 
+def being_recorded() -> bool:
+    """Say whether `groundup build --record` is running this notebook."""
+    return bool(os.environ.get("GROUNDUP_RECORDING"))
+
+
 def read_lines(path: Path) -> dict[str, dict[str, Any]]:
     """Return the records of a JSON Lines file by key."""
     lines = path.read_text(encoding="utf-8").split("\n") if path.exists() else []

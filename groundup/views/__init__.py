@@ -1,5 +1,6 @@
 """Plots, widgets and trace display. Nothing here computes a result that a lesson teaches."""
 
+from groundup.views.blocks import show_conversation
 from groundup.views.chat import chat_box
 from groundup.views.curves import plot_learning, plot_sweep, plot_trend, plotted
 from groundup.views.explorers import explore_chunks, explore_run, explore_threshold, explore_weights
@@ -24,6 +25,7 @@ __all__ = [
     "plot_sweep",
     "plot_trend",
     "plotted",
+    "show_conversation",
     "show_hits",
     "show_memories",
     "show_messages",

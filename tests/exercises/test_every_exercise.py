@@ -23,10 +23,11 @@ HEADER = """import math, re
 import numpy as np
 from collections import Counter
 from collections.abc import Callable, Sequence
+from inspect import getdoc, signature
 from pathlib import Path
 from typing import Any
 from groundup import ask, embed, today
-from groundup.models import Message
+from groundup.models import Message, ask_with_tools
 from groundup.models.reranker import relevance
 from groundup.reference import *
 """

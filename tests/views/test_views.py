@@ -3,6 +3,7 @@ from IPython.core.formatters import DisplayFormatter
 
 from groundup import Scripted, reference, use_model, views
 from groundup.experiments import by_kind, try_five
+from groundup.models.recordings import may_run_live
 from groundup.reference import Answer, Run, Step, ToolCall
 from groundup.views.explorers import WIDGET
 
@@ -60,6 +61,13 @@ def test_by_kind():
 def test_a_trial_that_cannot_replay_gives_an_estimate_and_waits(capsys):
     assert try_five(lambda question: reference.ask_alone(question + " Please?"), calls_each=3) is None
     assert "15 calls: roughly 2 minutes" in capsys.readouterr().err
+
+
+def test_a_trial_goes_ahead_while_a_lesson_is_recorded(monkeypatch):
+    monkeypatch.setenv("GROUNDUP_REPLAY", "on")
+    assert "live: False" in try_five(lambda question: f"live: {may_run_live()}").text
+    monkeypatch.setenv("GROUNDUP_RECORDING", "yes")
+    assert "live: True" in try_five(lambda question: f"live: {may_run_live()}").text
 
 
 def test_a_trend_leaves_out_a_run_that_was_cut_short():

@@ -11,6 +11,11 @@ from groundup.reference import Answer, Difference, Hit, Memory, Outcome, Run, St
 MARKUP = r"<u>a</u> *b* $\q$ \(d\)"
 RUN = Run(MARKUP, [Step(MARKUP, ToolCall("calculate", "1"), MARKUP), Step("last", Answer(MARKUP))], "answered")
 MESSAGES = [{"role": "system", "content": MARKUP}, {"role": "user", "content": MARKUP}]
+CALL = {"type": "tool_use", "id": "a", "name": "calculate", "input": {"expression": "1"}}
+RESULT = {"type": "tool_result", "tool_use_id": "a", "content": MARKUP}
+CONVERSATION = reference.Conversation(
+    None, [MESSAGES[1], {"role": "assistant", "content": [CALL]}, {"role": "user", "content": [RESULT]}], "step_limit"
+)
 SERIES = (MARKUP, "second", "third")
 
 
@@ -51,6 +56,7 @@ PLOTS = {
 TABLES = {
     "show_hits": lambda: views.show_hits([Hit(1, {"id": MARKUP, "text": MARKUP})]),
     "show_memories": lambda: views.show_memories([Memory("episode", MARKUP, MARKUP, MARKUP)]),
+    "show_conversation": lambda: views.show_conversation(CONVERSATION),
     "show_messages": lambda: views.show_messages(MESSAGES),
     "show_outcome": lambda: views.show_outcome(Outcome(MARKUP, 2, False, [(MARKUP, Verdict(2, [MARKUP]))], [MARKUP])),
     "show_run": lambda: views.show_run(RUN),
