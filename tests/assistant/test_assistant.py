@@ -87,7 +87,7 @@ def test_a_passage_far_behind_the_best_needs_a_surer_reader(toys):
 
 
 def test_rivals_are_read_together_in_the_order_written(toys):
-    docs = make_docs("Cats get $40 a year.\n\nA new cat gets $20.")
+    docs = make_docs("A cat gets $40 a year.\n\nA new cat gets $20.")
 
     def read(question, passage):
         return Span("$40", 6) if passage.find("$40") > 0 else Span("$20", 6.5)
@@ -95,7 +95,7 @@ def test_rivals_are_read_together_in_the_order_written(toys):
     with use_reader(read), use_reranker(lambda question, passage: "$20" in passage):
         response, calls = answer("What does a cat get?", "$40", docs=docs)
     assert "$20" not in calls[0][-1]["content"]
-    assert (response.status, response.sources[0]["text"]) == ("answered", "Cats get $40 a year.")
+    assert (response.status, response.sources[0]["text"]) == ("answered", "A cat gets $40 a year.")
 
 
 def test_an_answer_from_the_right_passage_must_still_agree_with_the_reader(toys):

@@ -28,6 +28,7 @@ from pathlib import Path
 from typing import Any
 from groundup import ask, embed, today
 from groundup.models import Message, ask_with_tools
+from groundup.models.blocks import Block, BlockMessage, Schema, text_of
 from groundup.models.reranker import relevance
 from groundup.reference import *
 """

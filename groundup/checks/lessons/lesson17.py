@@ -32,7 +32,11 @@ TOOL_SCHEMA = Exercise(
                 (
                     when(lambda got: got["input_schema"]["properties"]["n"] == {"type": "int"}),
                     "JSON has its own names for types. Look the annotation up in JSON_TYPES.",
-                )
+                ),
+                (
+                    when(lambda got: got["input_schema"]["required"] == []),
+                    "n has no default, so it is required. Test with `parameter.default is parameter.empty`.",
+                ),
             ],
             setup=HALVE,
         ),
@@ -145,7 +149,8 @@ TOOL_RESULT = Exercise(
         Case(
             _running("note", {"n": "5"}, "note"),
             (_error("is not of type 'integer'"), []),
-            "Python does not enforce annotations. Look for the input's flaws first, and report them.",
+            "Python does not enforce annotations. Look for the input's flaws first, and report them. "
+            'schema_flaws needs the "input_schema": given the whole tool schema, it finds nothing.',
             setup=NOTE,
             look="result, seen",
         ),
@@ -189,7 +194,13 @@ RUN_NATIVE_AGENT = Exercise(
             RUN,
             ("2", [QUESTION, {"role": "assistant", "content": [_text("2")]}], "answered"),
             "Return a Conversation: the answer's text, the messages with the model's last turn, and the status.",
-            [(Raises(GroundupError, "not a tool's schema"), "ask_with_tools takes schemas, and not the functions.")],
+            [
+                (Raises(GroundupError, "not a tool's schema"), "ask_with_tools takes schemas, and not the functions."),
+                (
+                    when(lambda got: got[1][1]["content"] == "2"),
+                    "The assistant's message holds turn.content itself, the list of blocks, and not only its text.",
+                ),
+            ],
             setup=HALVE,
             look="result.answer, result.messages, result.status",
             replies=_script(DONE),

@@ -20,6 +20,7 @@ CALCULATOR_SPECIALIST = Exercise(
             [
                 (SUM, "That is the model's request for a tool. Nobody has run the tool yet."),
                 ("6 * 7", "That is the tool's input. Hand it to run_tool."),
+                (error_naming(), "The model did ask for a tool. Test for that with isinstance(action, ToolCall)."),
             ],
             replies=[SUM],
         ),

@@ -15,6 +15,7 @@ ATTEMPTS = {
         ('(function) or ""', "(function)", "With no docstring"),
         ("parameter.default is parameter.empty", "True", "may leave it out"),
         ("parameter.default is parameter.empty", "parameter.default in (parameter.empty, False)", "like any other"),
+        ("parameter.default is parameter.empty", "not parameter.default", "so it is required"),
         ("raise TypeError(", "raise ValueError(", "Raise TypeError"),
     ],
     "tool_result": [
@@ -52,6 +53,7 @@ ATTEMPTS = {
         history = history + [dict(role="user", content=results)]
     return Conversation(text_of(content) if status == "answered" else None, history[len(examples):], status)""",
         ("[tool_schema(function) for function in functions]", "functions", "takes schemas"),
+        ('"content": turn.content}', '"content": text_of(turn.content)}', "list of blocks"),
         ("for call in calls]", "for call in calls[:1]]", "Answer both"),
         ('"content": turn.content}', '"content": [b for b in turn.content if "thinking" not in b]}', "back whole"),
         (' if block["type"] == "tool_use"]', "]", "Not every block"),

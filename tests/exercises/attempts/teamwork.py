@@ -9,6 +9,7 @@ ATTEMPTS = {
     return "error" """,
         ('"error: the calculator specialist used no tool"', "action.text", "in its head"),
         ("not isinstance(action, ToolCall)", "False", "An Answer has no name"),
+        ("not isinstance(action, ToolCall)", "action != ToolCall", "did ask for a tool"),
         ("run_tool(action.name, action.input)", "calculate(action.input)", "any of the tools"),
         ("run_tool(action.name, action.input)", "action.input", "Hand it to run_tool"),
         ("ask(calculator_prompt(task), stop=STOP)", "ask(calculator_prompt(task))", "Without stop"),
