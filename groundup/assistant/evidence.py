@@ -29,6 +29,8 @@ LIKENESS_WEIGHT, RELEVANCE_WEIGHT = 1.5, 0.04  # what the larger embedder and th
 BEHIND = 2.0  # off a passage's margin, for each point that its score is behind the best
 YES_NO_RELEVANCE = 0.35  # what the reranker adds to the margin of a yes or a no, which no passage spells out
 SURE = 1.25  # a margin at which refusing is a mistake
+CLEAR = 2.0  # short of this margin the reader reads on, and a passage from further down must reach it
+FURTHER = 5  # how many more it then reads
 RIVAL = 1.0  # a margin this near the best
 MISFIT = 2.0  # off the margin of the wrong kind of answer
 WORDS_ALLOWANCE = 0.15  # off the threshold, when one passage holds every main word of the query
@@ -68,9 +70,19 @@ def gather(question: str, search: Search, config: Config, parts: Parts) -> Evide
     if counts_days(question) or (asked and (asks_for_total(question) or not only_describes)):
         look_up = ask(as_turns(LOOK_UP_EXAMPLES, question), system=LOOK_UP_RULE, stop=["\n"]) or question
         reduced = _read(without_quantities(look_up), search, config, parts)
-        # The model sometimes loses the subject on the way, and then the question as it was asked does better.
-        return (evidence if reduced.refusal and not evidence.refusal else reduced)._replace(needs_sum=True)
+        return (evidence if _lost_the_subject(reduced, evidence) else reduced)._replace(needs_sum=True)
     return evidence
+
+
+def _lost_the_subject(reduced: Evidence, asked: Evidence) -> bool:
+    """The model may reduce a question to "How much is paid?", which finds nothing, or a figure for something else."""
+    if reduced.refusal:
+        return not asked.refusal
+    return _file(reduced.best) not in map(_file, asked.findings if asked.refusal else asked.contenders)
+
+
+def _file(finding: Finding) -> str:
+    return position(finding.passage)[0]
 
 
 def _read(query: str, search: Search, config: Config, parts: Parts) -> Evidence:
@@ -80,14 +92,27 @@ def _read(query: str, search: Search, config: Config, parts: Parts) -> Evidence:
         hits = _search(query, search, config)
     if not hits:
         return Evidence(query, [], "No passage is near enough in meaning.")
-    likeliest = _reranked(query, hits)[: config.passages]
-    spans = best_spans(query, [full_text(hit.doc) for hit in likeliest])
-    findings = [_weighed(query, hit, span, likeliest[0].score) for hit, span in zip(likeliest, spans, strict=True)]
-    findings.sort(key=lambda finding: -finding.margin)
+    findings = _findings(query, _reranked(query, hits), config.passages)
     if findings[0].margin < config.reader_margin:
         return Evidence(query, findings, "The reader finds no answer in the nearest passages.")
-    rivals = sum(finding.margin >= findings[0].margin - RIVAL for finding in findings[1:])
-    return _settled(Evidence(query, findings, sure=findings[0].margin >= SURE, rivals=rivals))
+    # A rule and its exception are in one file. A close second from another file is about something else.
+    best, *rest = findings
+    rivals = [other for other in rest if other.margin >= best.margin - RIVAL and _file(other) == _file(best)]
+    ordered = [best, *rivals, *(other for other in rest if other not in rivals)]
+    return _settled(Evidence(query, ordered, sure=best.margin >= SURE, rivals=len(rivals)))
+
+
+def _findings(query: str, hits: list[Hit], at_first: int) -> list[Finding]:
+    """Read the first few hits, and some more if none is clear. Return the findings, best first."""
+
+    def read(some: list[Hit]) -> list[Finding]:
+        spans = best_spans(query, [full_text(hit.doc) for hit in some])
+        return [_weighed(query, hit, span, hits[0].score) for hit, span in zip(some, spans, strict=True)]
+
+    findings = read(hits[:at_first])
+    if max(finding.margin for finding in findings) < CLEAR and not is_yes_or_no(query):
+        findings += [finding for finding in read(hits[at_first : at_first + FURTHER]) if finding.margin >= CLEAR]
+    return sorted(findings, key=lambda finding: -finding.margin)
 
 
 def _weighed(query: str, hit: Hit, span: Span, best_score: float) -> Finding:

@@ -283,11 +283,42 @@ def test_what_is_left_takes_a_subtraction(toys, working, flaw):
 
 @pytest.mark.parametrize("use_scorer", [use_reranker, use_likeness])
 def test_a_second_look_brings_a_passage_up_from_further_down(toys, use_scorer):
-    docs = make_docs(*["A cat naps."] * 5, "A cat costs $7.")
+    docs = make_docs(*["A cat naps."] * 9, "A cat costs $7.")
     with use_reader(lambda question, passage: Span("$7", 8 if "$" in passage else -9)):
         assert answer("And a kitten?", docs=docs)[0].status == "refused"
         with use_scorer(lambda question, passage: 5 * ("$" in passage)):
             assert answer("And a kitten?", "$7", docs=docs)[0].status == "answered"
+
+
+@pytest.mark.parametrize(
+    ("first", "further", "read_on", "replies"), [(-9, 8, True, ["$7"]), (-9, 1.9, True, []), (8, 9, False, ["$5"])]
+)
+def test_the_reader_reads_on_only_when_in_doubt_and_then_must_be_sure(toys, first, further, read_on, replies):
+    docs, read = make_docs(*["A cat costs $5."] * 3, "A cat costs $7."), []
+
+    def reader(question, passage):
+        read.append(passage)
+        return Span("$7", further) if "$7" in passage else Span("$5", first)
+
+    with use_reader(reader):
+        assert answer(COST, *replies, docs=docs)[0].answer == (replies[0] if replies else REFUSAL)
+    assert any("$7" in passage for passage in read) == read_on
+
+
+def test_a_close_second_from_another_file_is_no_rival(toys):
+    docs = make_docs("A cat costs $5.", "A cat costs $7.")
+    with use_reader(lambda question, passage: Span("$5", 5.5) if "$5" in passage else Span("$7", 6)):
+        response, calls = answer(COST, "$7", docs=docs)
+    assert response.status == "answered"
+    assert "$5." not in calls[0][-1]["content"].rpartition("Question:")[0]
+
+
+def test_a_sum_keeps_its_subject_when_the_look_up_loses_it(toys):
+    docs = make_docs("A cat costs $7 to board.", "A dog costs $9 to walk.")
+    replies = "What does a dog cost?", "TOOL: calculate\nINPUT: 7 * 3"
+    response, calls = answer("What does a cat cost for 3 days?", *replies, docs=docs)
+    assert "dog" not in calls[1][-1]["content"]
+    assert (response.answer, response.status) == ("$21", "answered")
 
 
 def test_how_much_prefers_an_amount(toys):
