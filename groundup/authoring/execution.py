@@ -20,8 +20,13 @@ Used = dict[str, set[str]]  # the keys looked up, by kind of recording
 
 def record(name: str, notebook: NotebookNode) -> Used:
     """Run live where need be. New results go to the author's own cache, so an interrupted run resumes."""
-    settings = {"GROUNDUP_REPLAY": "on", "GROUNDUP_CACHE": str(home().resolve()), "GROUNDUP_DOWNLOAD": "yes"}
-    return _execute(name, notebook, settings | {"GROUNDUP_RECORDING": "yes"})[1]
+    settings = {
+        "GROUNDUP_REPLAY": "on",
+        "GROUNDUP_CACHE": str(home().resolve()),
+        "GROUNDUP_DOWNLOAD": "yes",
+        "GROUNDUP_RECORDING": "yes",
+    }
+    return _execute(name, notebook, settings)[1]
 
 
 def replay(name: str, notebook: NotebookNode) -> tuple[NotebookNode, Used]:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
 from groundup.models.hub import LIKENESS_MODEL, fetch
-from groundup.models.pairs import Record, recorded_or_run
+from groundup.models.pairs import Record, pair_scores
 from groundup.state.scoped import holding
 
 KEPT_VECTORS = 4_096  # the same passages come up for many questions
@@ -19,10 +19,7 @@ _stand_in: ContextVar[Callable[[str, str], float] | None] = ContextVar("likeness
 
 def likeness(question: str, passages: Sequence[str]) -> list[float]:
     """Return the cosine between the question and each passage."""
-    if stand_in := _stand_in.get():
-        return [stand_in(question, passage) for passage in passages]
-    records = recorded_or_run("relevance", LIKENESS_MODEL, question, passages, partial(_score, question))
-    return [record["score"] for record in records]
+    return pair_scores(LIKENESS_MODEL, question, passages, _score, _stand_in.get())
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Recorded results for the small models that take a question and a passage together."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from groundup.models import recordings
@@ -27,3 +28,17 @@ def recorded_or_run(
             recordings.own_cache(kind).put_many(new)
         known |= new
     return [known[key] for key in keys]
+
+
+def pair_scores(
+    model: str,
+    question: str,
+    passages: Sequence[str],
+    run: Callable[[str, list[str]], list[Record]],
+    stand_in: Callable[[str, str], float] | None,
+) -> list[float]:
+    """Return a model's score for each passage, or the stand-in's if there is one."""
+    if stand_in:
+        return [stand_in(question, passage) for passage in passages]
+    records = recorded_or_run("relevance", model, question, passages, partial(run, question))
+    return [record["score"] for record in records]

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from groundup.models.hub import RERANKER_MODEL, fetch
-from groundup.models.pairs import Record, recorded_or_run
+from groundup.models.pairs import Record, pair_scores
 from groundup.state.scoped import holding
 
 WINDOW_TOKENS = 512
@@ -18,10 +18,7 @@ _stand_in: ContextVar[Callable[[str, str], float] | None] = ContextVar("reranker
 
 def relevance(question: str, passages: Sequence[str]) -> list[float]:
     """Return a score for each passage, from about -11 to 11. Above 0, it is more likely relevant than not."""
-    if stand_in := _stand_in.get():
-        return [stand_in(question, passage) for passage in passages]
-    records = recorded_or_run("relevance", RERANKER_MODEL, question, passages, partial(_score, question))
-    return [record["score"] for record in records]
+    return pair_scores(RERANKER_MODEL, question, passages, _score, _stand_in.get())
 
 
 @contextmanager
