@@ -34,12 +34,17 @@ _QUANTITY = re.compile(
 _YEAR = re.compile(r"(?<![$€£\d,.])(?:1[0-9]|20)\d\d\b(?! (?:hours|days|miles|dollars|euros|pounds))")
 _PHRASE = re.compile(
     r" (?:after|for|in|over|with|from|on) (?:\w+ )?(?:[$€£]?\d[\d,.]*k?|two|three|four|five|six)"
-    r"(?:[ -][\w-]+){0,2}(?=\W*$)"
+    r"(?:[ -][\w-]+){0,3}(?=\W*$)"
     r"| (?:left|remaining|(?:for |in )?this (?:year|quarter|month|week))(?=\W*$)"
 )
 _AMOUNT = re.compile(r"\bhow (?:many|much)\b", re.IGNORECASE)
+_BRIEF = re.compile(r"\b(?:how (?:many|much|long|often|big|soon|far)|who|when)\b", re.IGNORECASE)
+BRIEF_WORDS = 6
+_PERIOD = r"\b(minute|hour|day|week|month|year)s?\b"
+_HOW_MANY_PERIODS = re.compile(rf"\bhow many (?:\w+ )?{_PERIOD}")
 _UNIT = re.compile(r"\b(?:hour|day|week|month|quarter|year|once|twice|half|third|all|no|unlimited)", re.IGNORECASE)
 _BAND = r"(?:[<>]|\b(?:less|fewer|more) than|\bunder|\bover) ?\d+"
+_COUNT_OR_GAP = re.compile(r"\bhow (?:many|much (?:more|less))\b", re.IGNORECASE)
 _TOTAL = re.compile(r"\b(?:total|combined|altogether|add up|in all)\b", re.IGNORECASE)
 _REMAINDER = re.compile(
     r"\b(?:left|remains?|remaining)\W*$|\bhow (?:many|much) (?:more|longer)\b.*\buntil\b|\bdoes that leave\b",
@@ -62,13 +67,23 @@ def without_quantities(question: str) -> str:
 
 
 def misfits(question: str, answer: str) -> bool:
-    """A question that asks how much is not well answered by words that hold no amount."""
+    """Say whether an answer is of the wrong kind: a sentence for "who", days for "how many months", or no amount."""
+    if _BRIEF.search(question) and len(answer.split()) > BRIEF_WORDS:
+        return True
+    wanted, given = _HOW_MANY_PERIODS.search(question.lower()), re.findall(_PERIOD, answer.lower())
+    if wanted and given and wanted[1] not in given:
+        return True
     return bool(answer and _AMOUNT.search(question) and not numbers_in(answer) and not _UNIT.search(answer))
+
+
+def says_nothing(question: str, answer: str, title: str) -> bool:
+    """With no answer to give, a reader may echo the question, or the passage's title."""
+    return bool(answer) and " or " not in question and main_terms(answer) <= main_terms(f"{question} {title}")
 
 
 def picks_a_band(question: str, passage: str) -> bool:
     """Beside a rule for "less than 5 years", the 3 in "with 3 years" chooses a case, and is no part of a sum."""
-    if asks_for_total(question) or asks_what_is_left(question) or "how many" in question.lower():
+    if asks_for_total(question) or asks_what_is_left(question) or _COUNT_OR_GAP.search(question):
         return False
     return any(re.search(rf"{_BAND} {unit}", passage, re.IGNORECASE) for unit in _units(question))
 

@@ -11,6 +11,7 @@ from groundup.assistant.cues import (
     misfits,
     picks_a_band,
     quantities,
+    says_nothing,
     without_quantities,
 )
 from groundup.assistant.parts import Parts
@@ -19,7 +20,7 @@ from groundup.assistant.search import Search
 from groundup.assistant.wording import LOOK_UP_EXAMPLES, LOOK_UP_RULE
 from groundup.models import ask
 from groundup.models.likeness import likeness
-from groundup.models.reader import Span, best_spans
+from groundup.models.reader import Span, best_spans, yes_or_no
 from groundup.models.reranker import relevance
 from groundup.reference import Doc, Hit, as_turns, full_text, numbers_in, tokenize
 
@@ -28,11 +29,10 @@ CANDIDATES = 16  # how many hits get a second look
 LIKENESS_WEIGHT, RELEVANCE_WEIGHT = 1.5, 0.04  # what the larger embedder and the reranker add to a hit's score
 BEHIND = 2.0  # off a passage's margin, for each point that its score is behind the best
 YES_NO_RELEVANCE = 0.35  # what the reranker adds to the margin of a yes or a no, which no passage spells out
-SURE = 1.25  # a margin at which refusing is a mistake
-CLEAR = 2.0  # short of this margin the reader reads on, and a passage from further down must reach it
-FURTHER = 5  # how many more it then reads
+SURE = 1.0  # a margin at which refusing is a mistake. Short of it, the reader reads on
+FURTHER = 5  # how many more it then reads. One of those counts only if an answer is likelier than none
 RIVAL = 1.0  # a margin this near the best
-MISFIT = 2.0  # off the margin of the wrong kind of answer
+MISFIT = 1.5  # off the margin of the wrong kind of answer
 WORDS_ALLOWANCE = 0.15  # off the threshold, when one passage holds every main word of the query
 
 
@@ -103,30 +103,34 @@ def _read(query: str, search: Search, config: Config, parts: Parts) -> Evidence:
 
 
 def _findings(query: str, hits: list[Hit], at_first: int) -> list[Finding]:
-    """Read the first few hits, and some more if none is clear. Return the findings, best first."""
+    """Read the first few hits, and some more if none is sure. Return the findings, best first."""
 
     def read(some: list[Hit]) -> list[Finding]:
         spans = best_spans(query, [full_text(hit.doc) for hit in some])
         return [_weighed(query, hit, span, hits[0].score) for hit, span in zip(some, spans, strict=True)]
 
     findings = read(hits[:at_first])
-    if max(finding.margin for finding in findings) < CLEAR and not is_yes_or_no(query):
-        findings += [finding for finding in read(hits[at_first : at_first + FURTHER]) if finding.margin >= CLEAR]
+    if max(finding.margin for finding in findings) < SURE and not is_yes_or_no(query):
+        findings += [finding for finding in read(hits[at_first : at_first + FURTHER]) if finding.margin > 0]
     return sorted(findings, key=lambda finding: -finding.margin)
 
 
 def _weighed(query: str, hit: Hit, span: Span, best_score: float) -> Finding:
     """Only the gap to the best score counts. The score itself is high for a near miss, and low for a paraphrase."""
-    margin = span.margin - BEHIND * (best_score - hit.score) - MISFIT * misfits(query, span.text)
+    margin = span.margin - BEHIND * (best_score - hit.score)
     if is_yes_or_no(query):
         margin += YES_NO_RELEVANCE * relevance(query, [full_text(hit.doc)])[0]
+    elif misfits(query, span.text) or says_nothing(query, span.text, hit.doc["title"]):
+        margin -= MISFIT
     return Finding(hit.doc, span.text, round(margin, 2))
 
 
 def _settled(evidence: Evidence) -> Evidence:
     """Read rivals together, in the order that they were written. Alone, an exception looks just like the rule."""
-    if not evidence.rivals or is_yes_or_no(evidence.query):
+    if not evidence.rivals:
         return evidence
+    if is_yes_or_no(evidence.query):
+        return _most_decisive_first(evidence)
     passages = sorted((finding.passage for finding in evidence.contenders), key=position)
     (span,) = best_spans(evidence.query, [" ".join(map(full_text, passages))])
     for finding in evidence.contenders:
@@ -136,9 +140,16 @@ def _settled(evidence: Evidence) -> Evidence:
     return evidence
 
 
+def _most_decisive_first(evidence: Evidence) -> Evidence:
+    """A passage that is merely on the subject draws a faint yes. One that settles the question draws a firm verdict."""
+    firmest = max(evidence.contenders, key=lambda finding: yes_or_no(evidence.query, full_text(finding.passage)).margin)
+    return evidence._replace(findings=[firmest, *(other for other in evidence.findings if other is not firmest)])
+
+
 def _search(query: str, search: Search, config: Config) -> list[Hit]:
     """Return nothing if no passage is near enough. A name or a code has little meaning, so its very words help."""
-    (nearest, hits), wanted = search.search(query, max(CANDIDATES, config.passages)), main_terms(query)
+    nearest, hits = search.search(query, max(CANDIDATES, config.passages + FURTHER))
+    wanted = main_terms(query)
     has_words = wanted and any(wanted <= main_terms(full_text(hit.doc)) for hit in hits)
     return hits if nearest >= config.threshold - (WORDS_ALLOWANCE if has_words else 0) else []
 

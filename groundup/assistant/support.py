@@ -1,10 +1,12 @@
 """Check an answer against the passages that were found for it. Nothing here sees the expected answer."""
 
+import operator
 import re
 from collections.abc import Callable
+from itertools import permutations, product
 
 from groundup.assistant.cues import asks_what_is_left, is_yes_or_no, main_terms, quantities
-from groundup.assistant.evidence import Evidence
+from groundup.assistant.evidence import Evidence, Finding
 from groundup.models.reader import yes_or_no
 from groundup.reference import Doc, Run, Step, ToolCall, Verdict, full_text, is_refusal, numbers_in
 
@@ -13,6 +15,8 @@ VERDICT_WORDS = re.compile(r"(?:\bSo the answer is |^(?=\w+(?:[,.]|$)))(yes|no)\
 CLEAR_VERDICT = 1.0  # the margin at which the reader's yes or no is held against the model's
 DENIAL = re.compile(r"\b(?:not?|never|cannot|except|only|un\w+|\w+n['’]t)\b", re.IGNORECASE)
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w-]{2,}")  # a capital in mid-sentence
+OPERATIONS = {"-": operator.sub, "*": operator.mul, "/": operator.truediv, "+": operator.add}
+ROUNDING = 0.006  # an answer may be rounded to two places
 
 
 def workings(run: Run) -> list[Step]:
@@ -23,7 +27,7 @@ def workings(run: Run) -> list[Step]:
 def supporting_passage(question: str, run: Run, evidence: Evidence) -> Doc | None:
     """Return the likeliest passage that holds all that the answer adds to the question, or the numbers of its sum."""
     claim = VERDICT_WORDS.sub("", run.answer or "")
-    if working := _working_behind(run):
+    if working := _working(question, run, evidence):
         claim = working.input
     numbers = set(numbers_in(claim)) - set(numbers_in(question))
     # A yes or a no may fairly do no more than restate its question.
@@ -55,7 +59,7 @@ def reading_flaws(
     if answer.startswith("error"):
         return [f"The tool gave an {answer}"]
     texts = [question, *(full_text(finding.passage) for finding in evidence.findings)]
-    working = _working_behind(run)
+    working = _working(question, run, evidence)
     flaws = verify_evidence(working.input if working else answer, texts).flaws
     known = main_terms(" ".join(texts))
     strangers = [name for name in NAME.findall(answer) if not main_terms(name) <= known]
@@ -90,13 +94,33 @@ def _yes_or_no_flaws(question: str, answer: str, evidence: Evidence) -> list[str
     return []
 
 
+def _working(question: str, run: Run, evidence: Evidence) -> ToolCall | None:
+    """Return the sum behind an answer. The model may work it out itself, and give the calculator only the result."""
+    call = _working_behind(run)
+    if evidence.needs_sum and (call is None or (call.name == "calculate" and len(numbers_in(call.input)) == 1)):
+        return _done_in_its_head(question, run.answer or "", evidence.best) or call
+    return call
+
+
 def _working_behind(run: Run) -> ToolCall | None:
     """Return the tool call whose result is in the answer."""
     given = numbers_in(run.answer or "")
     for _, action, result in reversed(workings(run)):
         values = [] if (result or "").startswith("error") else numbers_in(result or "")
-        if isinstance(action, ToolCall) and any(abs(value - number) < 0.006 for value in values for number in given):
+        if isinstance(action, ToolCall) and any(abs(value - number) < ROUNDING for value in values for number in given):
             return action
+    return None
+
+
+def _done_in_its_head(question: str, answer: str, finding: Finding) -> ToolCall | None:
+    """Return a sum that gives the answer from the question's number and the reader's. A copied number needs none."""
+    new = set(numbers_in(answer)) - set(numbers_in(f"{question} {full_text(finding.passage)}"))
+    if len(new) != 1:
+        return None
+    for pair in product(quantities(question), numbers_in(finding.answer)):
+        for (left, right), (sign, apply) in product(permutations(pair), OPERATIONS.items()):
+            if right and abs(apply(left, right) - min(new)) < ROUNDING:
+                return ToolCall("calculate", f"{left:.12g} {sign} {right:.12g}")
     return None
 
 

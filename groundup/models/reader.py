@@ -14,12 +14,8 @@ from groundup.state.scoped import holding
 NO_ANSWER = "unanswerable"
 OPEN_PROMPT = f'Read this and answer the question. If the question is unanswerable, say "{NO_ANSWER}".\n\n{{}}\n\n{{}}'
 YES_NO_PROMPT = "{}\n\nQuestion: {}\n\nAnswer yes or no."
-CHECK_PROMPT = (
-    '{}\n\nQuestion: "{}"\n\nResponse: "{}"\n\n'
-    "Does the response correctly answer the question?\n\nOPTIONS:\n- no\n- yes"
-)
+CHECK_PROMPT = 'Does "{}" contain the correct answer to "{}"\nOPTIONS:\n- yes\n- no'
 HOPELESS = -1.5  # below this, a passage is not worth a guess and a check
-CHECK_SHARE = 0.3  # chosen on dev questions
 PASSAGE_TOKENS = 384
 QUESTION_TOKENS = 96
 ANSWER_TOKENS = 16
@@ -38,22 +34,22 @@ _one_at_a_time = Lock()  # a streamed network has weights only where one pass ha
 def best_spans(question: str, passages: Sequence[str]) -> list[Span]:
     """Return what each passage offers as an answer, and how sure the reader is of it.
 
-    The margin blends two opinions: that the passage has an answer, and that this answer is a right one.
-    Alone, the first turns down too many questions that are put in other words than the passage's.
+    The margin is the mean of two opinions. Asked for the answer, the reader may say that there is none. It is also
+    asked outright whether the passage holds one. Each catches near misses that the other lets through.
     """
     if stand_in := _stand_in.get():
         return [stand_in(question, passage) for passage in passages]
     asked = OPEN_PROMPT.format("", question)
-    return list(map(_blended, recorded_or_run("spans", READER_MODEL, asked, passages, partial(_read, question))))
+    guesses = recorded_or_run("spans", READER_MODEL, asked, passages, partial(_read, question))
+    return [_checked(question, passage, guess) for passage, guess in zip(passages, guesses, strict=True)]
 
 
 def yes_or_no(question: str, passage: str) -> Span:
     """Return "yes" or "no", with its margin over the other. This assumes that the passage settles the question."""
-    asked = YES_NO_PROMPT.format("", question)
     if stand_in := _stand_in.get():
-        return stand_in(asked, passage)
-    (record,) = recorded_or_run("spans", READER_MODEL, asked, [passage], lambda _: [_decide(question, passage)])
-    return Span(record["text"], record["margin"])
+        return stand_in(YES_NO_PROMPT.format("", question), passage)
+    margin = _recorded_yes(YES_NO_PROMPT, question, passage)
+    return Span("yes" if margin > 0 else "no", abs(margin))
 
 
 @contextmanager
@@ -63,17 +59,14 @@ def use_reader(function: Callable[[str, str], Span]) -> Iterator[None]:
         yield
 
 
-def _blended(record: Record) -> Span:
-    return Span(record["text"], round((1 - CHECK_SHARE) * record["present"] + CHECK_SHARE * record["right"], 2))
+def _checked(question: str, passage: str, guess: Record) -> Span:
+    check = _recorded_yes(CHECK_PROMPT, question, passage) if guess["text"] else guess["present"]
+    return Span(guess["text"], round((guess["present"] + check) / 2, 2))
 
 
 def _read(question: str, passages: list[str]) -> list[Record]:
     batches = (passages[start : start + BATCH] for start in range(0, len(passages), BATCH))
-    guesses = [guess for batch in batches for guess in _guesses(question, batch)]
-    return [
-        {"text": text, "present": margin, "right": _yes(CHECK_PROMPT, question, passage, text) if text else margin}
-        for passage, (text, margin) in zip(passages, guesses, strict=True)
-    ]
+    return [{"text": text, "present": margin} for batch in batches for text, margin in _guesses(question, batch)]
 
 
 def _guesses(question: str, passages: list[str]) -> list[Span]:
@@ -108,17 +101,19 @@ def _forbid_refusal(first_token: int, would_refuse: Any, written: Any, scores: A
     return scores
 
 
-def _decide(question: str, passage: str) -> Record:
-    margin = _yes(YES_NO_PROMPT, question, passage)
-    return Span("yes" if margin > 0 else "no", abs(margin))._asdict()
+def _recorded_yes(prompt: str, question: str, passage: str) -> float:
+    def run(_: list[str]) -> list[Record]:
+        return [{"yes": _yes(prompt, question, passage)}]
+
+    return recorded_or_run("spans", READER_MODEL, f"yes: {prompt.format('', question)}", [passage], run)[0]["yes"]
 
 
-def _yes(prompt: str, question: str, passage: str, *more: str) -> float:
+def _yes(prompt: str, question: str, passage: str) -> float:
     """Return the margin of "yes" over "no" as the reply to a prompt."""
     import torch
 
     with _one_at_a_time, torch.inference_mode():
-        logits = _first_steps(_encode(prompt, question, [passage], *more), []).logits[0, 0]
+        logits = _first_steps(_encode(prompt, question, [passage]), []).logits[0, 0]
     yes, no = (logits[[_tokens(word)[0], _tokens(word.title())[0]]].logsumexp(0).item() for word in ("yes", "no"))
     return round(yes - no, 2)
 
@@ -131,9 +126,9 @@ def _first_steps(inputs: Any, beginning: list[int]) -> Any:
     return network(**inputs, decoder_input_ids=reply, use_cache=False)
 
 
-def _encode(prompt: str, question: str, passages: list[str], *more: str) -> Any:
+def _encode(prompt: str, question: str, passages: list[str]) -> Any:
     question = _shortened(question, QUESTION_TOKENS)
-    prompts = [prompt.format(_shortened(passage, PASSAGE_TOKENS), question, *more) for passage in passages]
+    prompts = [prompt.format(_shortened(passage, PASSAGE_TOKENS), question) for passage in passages]
     return _load()[0](prompts, padding=True, return_tensors="pt", verbose=False)
 
 

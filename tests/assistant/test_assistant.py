@@ -3,7 +3,7 @@ import pytest
 from acme_datasets import DEV_SET, HANDBOOK
 from groundup import Scripted, reference, set_today, use_model
 from groundup.assistant import CORE_AGENT, Assistant, Config
-from groundup.assistant.cues import counts_days, is_yes_or_no, quantities, without_quantities
+from groundup.assistant.cues import counts_days, is_yes_or_no, misfits, picks_a_band, quantities, without_quantities
 from groundup.assistant.parts import Parts
 from groundup.assistant.passages import passages_of
 from groundup.assistant.search import MatrixSearch, shelve
@@ -66,7 +66,7 @@ def test_the_reader_refuses_a_near_miss_with_no_model_call(toys):
 
 
 @pytest.mark.parametrize("score", [-8, 8])
-@pytest.mark.parametrize(("margin", "replies", "status"), [(1, ["$7"], "answered"), (0, [], "refused")])
+@pytest.mark.parametrize(("margin", "replies", "status"), [(1, ["$7"], "answered"), (-1, [], "refused")])
 def test_the_reader_and_not_the_reranker_decides_whether_to_refuse(toys, score, margin, replies, status):
     with use_reader(lambda question, passage: Span("$7", margin)), use_reranker(lambda question, passage: score):
         assert answer(COST, *replies)[0].status == status
@@ -291,9 +291,9 @@ def test_a_second_look_brings_a_passage_up_from_further_down(toys, use_scorer):
 
 
 @pytest.mark.parametrize(
-    ("first", "further", "read_on", "replies"), [(-9, 8, True, ["$7"]), (-9, 1.9, True, []), (8, 9, False, ["$5"])]
+    ("first", "further", "read_on", "replies"), [(-9, 8, True, ["$7"]), (-9, -0.1, True, []), (8, 9, False, ["$5"])]
 )
-def test_the_reader_reads_on_only_when_in_doubt_and_then_must_be_sure(toys, first, further, read_on, replies):
+def test_the_reader_reads_on_only_when_in_doubt_and_then_asks_for_more(toys, first, further, read_on, replies):
     docs, read = make_docs(*["A cat costs $5."] * 3, "A cat costs $7."), []
 
     def reader(question, passage):
@@ -321,9 +321,10 @@ def test_a_sum_keeps_its_subject_when_the_look_up_loses_it(toys):
     assert (response.answer, response.status) == ("$21", "answered")
 
 
-def test_how_much_prefers_an_amount(toys):
+@pytest.mark.parametrize("poor", ["paid for", "a cat"])
+def test_how_much_prefers_an_amount(toys, poor):
     docs = make_docs("A cat is paid for.", "A cat costs $7.")
-    with use_reader(lambda question, passage: Span("$7", 5) if "$" in passage else Span("paid for", 6.5)):
+    with use_reader(lambda question, passage: Span("$7", 5) if "$" in passage else Span(poor, 6)):
         _, calls = answer("How much is a cat?", "$7", docs=docs)
     assert "$7" in calls[0][-1]["content"]
 
@@ -348,7 +349,63 @@ def test_a_failed_sum_is_retried_on_the_readers_fact_alone(toys):
     assert "lives" not in calls[3][-1]["content"]
 
 
+@pytest.mark.parametrize("form", ["ANSWER: {}", "TOOL: calculate\nINPUT: {}"])
+@pytest.mark.parametrize(
+    ("question", "result", "status"),
+    [
+        ("What does a cat cost for 3 days?", 21, "answered"),
+        ("What does a cat cost for 3 days?", 22, "unverified"),
+        ("What does a cat cost for 3 days?", 7, "unverified"),
+        ("I paid $3 for the cat. How much is left?", 4, "answered"),
+        ("I paid $3 for the cat. How much is left?", 21, "unverified"),
+    ],
+)
+def test_a_sum_done_without_the_calculator_is_checked_like_any_other(toys, form, question, result, status):
+    response, _ = answer(question, COST, form.format(result), config=reflecting(max_attempts=0))
+    assert response.status == status
+    if status == "answered":
+        assert [source["source"] for source in response.sources] == ["a"]
+
+
+@pytest.mark.parametrize(("span", "replies"), [("Fees", []), ("the cat", []), ("$7", ["$7"])])
+def test_an_echo_of_the_title_or_the_question_is_no_answer(toys, span, replies):
+    docs = [DOCS[0] | {"title": "Fees"}]
+    with use_reader(lambda question, passage: Span(span, 0.5)):
+        assert answer(COST, *replies, docs=docs)[0].status == ("answered" if replies else "refused")
+
+
+def test_the_passage_with_the_firmest_verdict_settles_a_yes_or_no(toys):
+    def read(question, passage):
+        if "Answer yes or no" in question:
+            return Span("no", 4) if "never" in passage else Span("yes", 0.5)
+        return Span("never", 5) if "never" in passage else Span("often", 5.5)
+
+    docs = make_docs("A dog barks often.\n\nA dog may never bark indoors.")
+    replies = "A dog may bark. So the answer is yes.", "Say no.", "A dog may never bark indoors. So the answer is no."
+    with use_reader(read):
+        response, calls = answer("May a dog bark indoors?", *replies, docs=docs)
+    assert (response.answer, response.status) == (replies[2], "answered")
+    assert "often" not in calls[2][-1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("question", "span", "wrong_kind"),
+    [
+        ("How many months must I wait?", "90 days", True),
+        ("How many working days do I get?", "3 weeks (15 days)", False),
+        ("How many months must I wait?", "12", False),
+        ("How long must I wait?", "90 days", False),
+        ("Who signs it?", "one person will be responsible for each of them", True),
+        ("Why is it signed?", "one person will be responsible for each of them", False),
+    ],
+)
+def test_misfits(question, span, wrong_kind):
+    assert misfits(question, span) == wrong_kind
+
+
 def test_other_cues():
+    assert without_quantities("How much leave accrues after 8 months of work?") == "How much leave accrues?"
+    assert not picks_a_band("I pay $9. How much less is a cat of 3 years?", "A cat under 5 years costs $7.")
     assert without_quantities("How much leave accrues after working 120 hours?") == "How much leave accrues?"
     assert without_quantities("How much is the grant for this year?") == "How much is the grant?"
     assert without_quantities("What was the fee in 2026?") == "What was the fee in 2026?"

@@ -27,8 +27,16 @@ def test_a_guess_is_checked_and_a_hopeless_passage_is_not(monkeypatch):
     checked = []
     monkeypatch.setattr(reader, "_guesses", lambda question, passages: [Span("£7", -1), Span("", -5)])
     monkeypatch.setattr(reader, "_yes", lambda prompt, *arguments: checked.append(arguments) or 9)
-    assert best_spans("How much?", ["a", "b"]) == [Span("£7", 2), Span("", -5)]
-    assert checked == [("How much?", "a", "£7")]
+    assert best_spans("How much?", ["a", "b"]) == [Span("£7", 4), Span("", -5)]
+    assert checked == [("How much?", "a")]
+
+
+def test_a_new_checking_prompt_is_not_answered_from_the_cache(monkeypatch):
+    monkeypatch.setattr(reader, "_guesses", lambda question, passages: [Span("£7", 0)])
+    monkeypatch.setattr(reader, "_yes", lambda prompt, *arguments: 6 if "Really" in prompt else 2)
+    assert best_spans("How much?", ["a"]) == [Span("£7", 1)]
+    monkeypatch.setattr(reader, "CHECK_PROMPT", "{} {} Really?")
+    assert best_spans("How much?", ["a"]) == [Span("£7", 3)]
 
 
 def test_each_kind_of_result_is_kept_apart(monkeypatch):
