@@ -17,7 +17,7 @@ class Config(NamedTuple):
     self_reflection_config: ReflectionConfig = ReflectionConfig()
     strategy: str = "read"  # or "tools": lesson 08's agent, which chooses its own searches
     threshold: float = 0.3  # the gate: refuse when no passage is this near
-    reader_margin: float = -0.75  # the second gate: refuse when the reader is less sure than this of any answer
+    reader_margin: float = -0.5  # the second gate: refuse when the reader is less sure than this of any answer
     passage_words: int = 40
     passages: int = 3  # how many the reader looks through at first, when the strategy is "read"
     rewrite_query: bool = False  # search again in other words when the gate refuses

@@ -44,7 +44,8 @@ _PERIOD = r"\b(minute|hour|day|week|month|year)s?\b"
 _HOW_MANY_PERIODS = re.compile(rf"\bhow many (?:\w+ )?{_PERIOD}")
 _UNIT = re.compile(r"\b(?:hour|day|week|month|quarter|year|once|twice|half|third|all|no|unlimited)", re.IGNORECASE)
 _BAND = r"(?:[<>]|\b(?:less|fewer|more) than|\bunder|\bover) ?\d+"
-_COUNT_OR_GAP = re.compile(r"\bhow (?:many|much (?:more|less))\b", re.IGNORECASE)
+_SUPPOSING = re.compile(r"(?:for (?:instance|example)|imagine|suppose|let['’]s say|if (?:you|we) (?:had|were))\b", re.I)
+_GAP = re.compile(r"\bhow (?:many|much) (?:more|less|fewer)\b", re.IGNORECASE)
 _TOTAL = re.compile(r"\b(?:total|combined|altogether|add up|in all)\b", re.IGNORECASE)
 _REMAINDER = re.compile(
     r"\b(?:left|remains?|remaining)\W*$|\bhow (?:many|much) (?:more|longer)\b.*\buntil\b|\bdoes that leave\b",
@@ -81,9 +82,19 @@ def says_nothing(question: str, answer: str, title: str) -> bool:
     return bool(answer) and " or " not in question and main_terms(answer) <= main_terms(f"{question} {title}")
 
 
+def is_made_up(passage: str, answer: str) -> bool:
+    """The numbers after "For instance" or "If you had" belong to the example, and not to the rule."""
+    return bool(_SUPPOSING.match(passage) and numbers_in(answer))
+
+
 def picks_a_band(question: str, passage: str) -> bool:
     """Beside a rule for "less than 5 years", the 3 in "with 3 years" chooses a case, and is no part of a sum."""
-    if asks_for_total(question) or asks_what_is_left(question) or _COUNT_OR_GAP.search(question):
+    if (
+        asks_for_total(question)
+        or asks_what_is_left(question)
+        or asks_for_gap(question)
+        or "how many" in question.lower()
+    ):
         return False
     return any(re.search(rf"{_BAND} {unit}", passage, re.IGNORECASE) for unit in _units(question))
 
@@ -106,6 +117,10 @@ def asks_for_total(question: str) -> bool:
 
 def asks_what_is_left(question: str) -> bool:
     return bool(_REMAINDER.search(question))
+
+
+def asks_for_gap(question: str) -> bool:
+    return bool(_GAP.search(question))
 
 
 def counts_days(question: str) -> bool:

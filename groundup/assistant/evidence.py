@@ -6,6 +6,7 @@ from groundup.assistant.config import Config
 from groundup.assistant.cues import (
     asks_for_total,
     counts_days,
+    is_made_up,
     is_yes_or_no,
     main_terms,
     misfits,
@@ -33,6 +34,7 @@ SURE = 1.0  # a margin at which refusing is a mistake. Short of it, the reader r
 FURTHER = 5  # how many more it then reads. One of those counts only if an answer is likelier than none
 RIVAL = 1.0  # a margin this near the best
 MISFIT = 1.5  # off the margin of the wrong kind of answer
+MADE_UP = 2.5  # off the margin of a number from a worked example
 WORDS_ALLOWANCE = 0.15  # off the threshold, when one passage holds every main word of the query
 
 
@@ -122,6 +124,8 @@ def _weighed(query: str, hit: Hit, span: Span, best_score: float) -> Finding:
         margin += YES_NO_RELEVANCE * relevance(query, [full_text(hit.doc)])[0]
     elif misfits(query, span.text) or says_nothing(query, span.text, hit.doc["title"]):
         margin -= MISFIT
+    elif is_made_up(hit.doc["text"], span.text):
+        margin -= MADE_UP
     return Finding(hit.doc, span.text, round(margin, 2))
 
 

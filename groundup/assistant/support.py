@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from itertools import permutations, product
 
-from groundup.assistant.cues import asks_what_is_left, is_yes_or_no, main_terms, quantities
+from groundup.assistant.cues import asks_for_gap, asks_what_is_left, is_its_rate, is_yes_or_no, main_terms, quantities
 from groundup.assistant.evidence import Evidence, Finding
 from groundup.models.reader import yes_or_no
 from groundup.reference import Doc, Run, Step, ToolCall, Verdict, full_text, is_refusal, numbers_in
@@ -83,7 +83,19 @@ def _sum_flaws(question: str, answer: str, working: ToolCall | None, evidence: E
         return ["The question asks what is left, which takes a subtraction."]
     if answer.startswith("-") and asks_what_is_left(question):
         return ["What is left cannot be below zero."]
+    if answer.startswith("-") and asks_for_gap(question):
+        return ["A difference cannot be below zero. Subtract the smaller number from the larger."]
+    if asked and _ignores(evidence.best, used, question):
+        return [f'The calculation does not use the "{evidence.best.answer}" that the passage seems to give.']
     return []
+
+
+def _ignores(finding: Finding, used: set[float], question: str) -> bool:
+    """Say whether a sum passes over the reader's figure. It may, for a rate in the question's own unit."""
+    if is_its_rate(question, finding.passage["text"]) and not is_its_rate(question, finding.answer):
+        return False
+    found = set(numbers_in(finding.answer)) - {1}  # a sum with "1 for every 30" needs only the 30
+    return bool(found) and not found & used
 
 
 def _yes_or_no_flaws(question: str, answer: str, evidence: Evidence) -> list[str]:

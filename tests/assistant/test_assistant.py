@@ -403,6 +403,30 @@ def test_misfits(question, span, wrong_kind):
     assert misfits(question, span) == wrong_kind
 
 
+@pytest.mark.parametrize(("share", "status"), [(85, "answered"), (50, "unverified")])
+def test_a_sum_must_use_the_figure_that_the_reader_found(toys, share, status):
+    docs = make_docs("The club pays 85% of what a cat costs, or 50% for a guest.")
+    replies = COST, f"TOOL: calculate\nINPUT: 600 * {share}%"
+    question = "My cat costs $600. How much does the club pay?"
+    with use_reader(lambda question, passage: Span("85%", 8)):
+        assert answer(question, *replies, docs=docs, config=reflecting(max_attempts=0))[0].status == status
+
+
+@pytest.mark.parametrize(("working", "status"), [("7 - 4", "answered"), ("4 - 7", "unverified")])
+def test_how_much_more_is_never_below_zero(toys, working, status):
+    replies = COST, f"TOOL: calculate\nINPUT: {working}"
+    question = "I paid $4. How much more does a cat cost?"
+    assert answer(question, *replies, config=reflecting(max_attempts=0))[0].status == status
+
+
+@pytest.mark.parametrize("opening", ["For instance,", "Suppose", "If you had one, and"])
+def test_the_rule_is_preferred_to_a_made_up_example(toys, opening):
+    docs = make_docs(f"{opening} a cat costs $2.", "A cat costs $7.")
+    with use_reader(lambda question, passage: Span("$2", 6) if "$2" in passage else Span("$7", 5)):
+        response, _ = answer(COST, "$7", docs=docs)
+    assert (response.status, response.sources[0]["text"]) == ("answered", "A cat costs $7.")
+
+
 def test_other_cues():
     assert without_quantities("How much leave accrues after 8 months of work?") == "How much leave accrues?"
     assert not picks_a_band("I pay $9. How much less is a cat of 3 years?", "A cat under 5 years costs $7.")
