@@ -32,6 +32,7 @@ _QUANTITY = re.compile(
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(?<![$€£\d,.])(?:1[0-9]|20)\d\d\b(?! (?:hours|days|miles|dollars|euros|pounds))")
+_WHICH_YEAR = re.compile(r"\b(?:what|which) year\b", re.IGNORECASE)
 _PHRASE = re.compile(
     r" (?:after|for|in|over|with|from|on) (?:\w+ )?(?:[$€£]?\d[\d,.]*k?|two|three|four|five|six)"
     r"(?:[ -][\w-]+){0,3}(?=\W*$)"
@@ -45,7 +46,7 @@ _HOW_MANY_PERIODS = re.compile(rf"\bhow many (?:\w+ )?{_PERIOD}")
 _UNIT = re.compile(r"\b(?:hour|day|week|month|quarter|year|once|twice|half|third|all|no|unlimited)", re.IGNORECASE)
 _BAND = r"(?:[<>]|\b(?:less|fewer|more) than|\bunder|\bover) ?\d+"
 _SUPPOSING = re.compile(r"(?:for (?:instance|example)|imagine|suppose|let['’]s say|if (?:you|we) (?:had|were))\b", re.I)
-_GAP = re.compile(r"\bhow (?:many|much) (?:more|less|fewer)\b", re.IGNORECASE)
+_GAP = re.compile(r"\b(how (?:many|much)) (?:more|less|fewer)\b", re.IGNORECASE)
 _TOTAL = re.compile(r"\b(?:total|combined|altogether|add up|in all)\b", re.IGNORECASE)
 _REMAINDER = re.compile(
     r"\b(?:left|remains?|remaining)\W*$|\bhow (?:many|much) (?:more|longer)\b.*\buntil\b|\bdoes that leave\b",
@@ -59,11 +60,14 @@ def is_yes_or_no(question: str) -> bool:
 
 def quantities(question: str) -> list[float]:
     """Return the numbers that a question may want worked into its answer."""
+    if asks_for_year(question):
+        return numbers_in(" ".join(_YEAR.findall(question)))
     return numbers_in(" ".join(_QUANTITY.findall(_YEAR.sub("", question)))) if _SUM.search(question) else []
 
 
 def without_quantities(question: str) -> str:
     """Drop a phrase such as "after working 120 hours", "left" or "this year", which no passage will match."""
+    question = _GAP.sub(r"\1", question)
     return _PHRASE.sub(lambda phrase: phrase[0] if _YEAR.search(phrase[0]) else "", question)
 
 
@@ -99,6 +103,14 @@ def picks_a_band(question: str, passage: str) -> bool:
     return any(re.search(rf"{_BAND} {unit}", passage, re.IGNORECASE) for unit in _units(question))
 
 
+def sets_the_scene(question: str, passage: str) -> bool:
+    """In "After 5 years here, how many weeks of notice?", the years are no part of a sum, unless a rate is per year."""
+    wanted, units = _HOW_MANY_PERIODS.search(question.lower()), _units(question)
+    if not wanted or not units or asks_for_total(question) or is_its_rate(question, passage):
+        return False
+    return all(re.fullmatch(_PERIOD, unit) and unit != wanted[1] for unit in units)
+
+
 def is_its_rate(question: str, fact: str) -> bool:
     """A question about 10 months wants the figure that is given per month."""
     rate = r"(?:\bper |\bevery |\beach |\ban? |/)(?:\d+ )?"
@@ -109,6 +121,10 @@ def _units(question: str) -> list[str]:
     """Return the word after each quantity, in the singular."""
     words = (re.match(r" ([a-z]+?)s?\b", question[number.end() :]) for number in _QUANTITY.finditer(question))
     return [word[1] for word in words if word]
+
+
+def asks_for_year(question: str) -> bool:
+    return bool(_WHICH_YEAR.search(question))
 
 
 def asks_for_total(question: str) -> bool:

@@ -13,6 +13,7 @@ from groundup.assistant.cues import (
     picks_a_band,
     quantities,
     says_nothing,
+    sets_the_scene,
     without_quantities,
 )
 from groundup.assistant.parts import Parts
@@ -35,6 +36,7 @@ FURTHER = 5  # how many more it then reads. One of those counts only if an answe
 RIVAL = 1.0  # a margin this near the best
 MISFIT = 1.5  # off the margin of the wrong kind of answer
 MADE_UP = 2.5  # off the margin of a number from a worked example
+SUM_ALLOWANCE = 1.0  # off the margin that a sum's figure needs, since its look-up may be clumsily worded
 WORDS_ALLOWANCE = 0.15  # off the threshold, when one passage holds every main word of the query
 
 
@@ -65,15 +67,18 @@ class Evidence(NamedTuple):
 def gather(question: str, search: Search, config: Config, parts: Parts) -> Evidence:
     """No passage answers "what do 6 hours cost?", so a question with a sum in it is first reduced to its look-up."""
     evidence = _read(question, search, config, parts)
-    if not evidence.findings or is_yes_or_no(question):
+    if not evidence.findings or is_yes_or_no(question) or not _needs_sum(question, evidence):
         return evidence
+    look_up = ask(as_turns(LOOK_UP_EXAMPLES, question), system=LOOK_UP_RULE, stop=["\n"]) or question
+    reduced = _read(without_quantities(look_up), search, config, parts, reduced_from=question)
+    return (evidence if _lost_the_subject(reduced, evidence) else reduced)._replace(needs_sum=True)
+
+
+def _needs_sum(question: str, evidence: Evidence) -> bool:
     asked, passage = set(quantities(question)), full_text(evidence.best.passage)
-    only_describes = (evidence.sure and asked <= set(numbers_in(passage))) or picks_a_band(question, passage)
-    if counts_days(question) or (asked and (asks_for_total(question) or not only_describes)):
-        look_up = ask(as_turns(LOOK_UP_EXAMPLES, question), system=LOOK_UP_RULE, stop=["\n"]) or question
-        reduced = _read(without_quantities(look_up), search, config, parts)
-        return (evidence if _lost_the_subject(reduced, evidence) else reduced)._replace(needs_sum=True)
-    return evidence
+    stated = asked <= set(numbers_in(passage)) or sets_the_scene(question, passage)
+    only_describes = (evidence.sure and stated) or picks_a_band(question, passage)
+    return counts_days(question) or bool(asked and (asks_for_total(question) or not only_describes))
 
 
 def _lost_the_subject(reduced: Evidence, asked: Evidence) -> bool:
@@ -87,15 +92,18 @@ def _file(finding: Finding) -> str:
     return position(finding.passage)[0]
 
 
-def _read(query: str, search: Search, config: Config, parts: Parts) -> Evidence:
-    hits = _search(query, search, config)
+def _read(query: str, search: Search, config: Config, parts: Parts, reduced_from: str = "") -> Evidence:
+    """A look-up is searched for together with the question that it was reduced from, which still has the subject."""
+    sought = f"{query} {reduced_from}".strip()
+    hits = _search(sought, search, config)
     if not hits and config.rewrite_query:
-        query = parts["rewrite_query"](query)
+        query = sought = parts["rewrite_query"](query)
         hits = _search(query, search, config)
     if not hits:
         return Evidence(query, [], "No passage is near enough in meaning.")
-    findings = _findings(query, _reranked(query, hits), config.passages)
-    if findings[0].margin < config.reader_margin:
+    findings = _findings(query, _reranked(sought, hits), config.passages)
+    allowance = SUM_ALLOWANCE if reduced_from and numbers_in(findings[0].answer) else 0
+    if findings[0].margin < config.reader_margin - allowance:
         return Evidence(query, findings, "The reader finds no answer in the nearest passages.")
     # A rule and its exception are in one file. A close second from another file is about something else.
     best, *rest = findings

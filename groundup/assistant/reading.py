@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from groundup.assistant import wording
 from groundup.assistant.config import Config
-from groundup.assistant.cues import is_its_rate, is_yes_or_no
+from groundup.assistant.cues import asks_for_year, is_its_rate, is_yes_or_no
 from groundup.assistant.evidence import gather
 from groundup.assistant.parts import Parts
 from groundup.assistant.search import Search
@@ -95,7 +95,10 @@ def _with_unit(result: str, call: ToolCall, prompt: str) -> str:
         return result
     if call.name == "days_until":
         return f"{result} days"
+    question = prompt.rpartition("Question:")[2]
+    if asks_for_year(question):
+        return result
     signs = [money[1] for money in MONEY.finditer(prompt) if set(numbers_in(money[0])) <= set(numbers_in(call.input))]
-    if signs and "how many" not in prompt.rpartition("Question:")[2].lower():
+    if signs and "how many" not in question.lower():
         return f"{'-' * result.startswith('-')}{signs[0]}{abs(float(result)):,.2f}".removesuffix(".00")
     return f"{round(float(result), 4):,}".removesuffix(".0")

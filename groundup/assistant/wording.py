@@ -97,6 +97,36 @@ LOOK_UP_EXAMPLES = [
     ("I led three tours and all were full. What is my total fee?", "How much is the fee for leading a tour?"),
     ("I have done 5 weeks of the kiln course. How many weeks do I have left?", "How many weeks is the kiln course?"),
     ("How many stamps do I collect after 200 miles?", "At what rate are stamps collected?"),
+    # The subject is often in an earlier sentence, and the comparison is no part of the fact.
+    (
+        "I was called up for lifeboat duty, which lasts 9 nights. How many of those are beyond what the club pays for?",
+        "How many nights of lifeboat duty does the club pay for?",
+    ),
+    (
+        "I'm using my brother's garage and giving up my parking space. What does the rebate come to over 5 months?",
+        "How much is the rebate for giving up a parking space?",
+    ),
+    ("I have 4 sailing tests to run on Monday. How many minutes will they take?", "How long is a sailing test?"),
+    (
+        "I'm a senior guide, and my last museum paid $31,000. How much more would I get here?",
+        "What is the pay of a senior guide?",
+    ),
+    (
+        "My card was issued in 2011. In what year does it run out?",
+        "How many years after it is issued does a card run out?",
+    ),
+    (
+        "Say a standard locker costs $40 a month. How many dollars of that does the club pay?",
+        "What share of a standard locker does the club pay?",
+    ),
+    (
+        "I've been a guide for 7 months and haven't spent any. How many meal tokens have I earned?",
+        "How many meal tokens are earned per month?",
+    ),
+    (
+        "My train and room for the choir tour come to $610. How much of that is outside what the tour fund covers?",
+        "How much does the tour fund cover?",
+    ),
 ]
 
 WORKING_RULE = (
@@ -152,6 +182,18 @@ WORKING_EXAMPLES = [
         "My lesson costs $48. How much must I pay myself?",
         "The town pays $30. The question has a cost of $48, so subtract.",
         "48 - 30",
+    ),
+    _working(
+        "Harbour: A mooring permit runs out 8 years after it is issued.",
+        "My permit was issued in 2011. In what year does it run out?",
+        "It lasts 8 years. The question starts in 2011, so add.",
+        "2011 + 8",
+    ),
+    _working(
+        "Lifeboat: The club pays for up to 4 nights of duty.",
+        "My duty lasts 9 nights. How many of those are beyond what the club pays for?",
+        "The club pays for 4 nights. The question has 9 nights, so subtract the smaller from the larger.",
+        "9 - 4",
     ),
     _working(
         "Library: A card must be renewed after 36 months.",

@@ -1,9 +1,10 @@
 import pytest
+from asking import COST, DOCS, answer, reflecting
 
 from acme_datasets import DEV_SET, HANDBOOK
-from groundup import Scripted, reference, set_today, use_model
+from groundup import reference, set_today
 from groundup.assistant import CORE_AGENT, Assistant, Config
-from groundup.assistant.cues import counts_days, is_yes_or_no, misfits, picks_a_band, quantities, without_quantities
+from groundup.assistant.cues import counts_days, is_yes_or_no, misfits, picks_a_band, without_quantities
 from groundup.assistant.parts import Parts
 from groundup.assistant.passages import passages_of
 from groundup.assistant.search import MatrixSearch, shelve
@@ -16,21 +17,6 @@ from groundup.models.reranker import use_reranker
 from groundup.reference import REFUSAL, ReflectionConfig
 
 SEARCH = "TOOL: search_docs\nINPUT: cat"
-DOCS = make_docs("Fees: A cat costs $7 per day.", "Rules: A dog must wear a collar.")
-COST = "What does a cat cost?"
-
-
-def answer(question, *replies, docs=DOCS, mine=False, config=None):
-    """Return the response, and the last message of each call. Every reply must be used."""
-    assistant = Assistant(docs, mine=mine, config=config or Config())
-    with use_model(Scripted(replies)) as model:
-        response = assistant.ask(question)
-    assert len(model.calls) == len(replies)
-    return response, model.calls
-
-
-def reflecting(**settings):
-    return Config(ReflectionConfig(**settings))
 
 
 def test_the_matrix_ranks_as_the_loops_do(replay_only):
@@ -111,30 +97,6 @@ def test_a_yes_against_the_readers_no_is_retried(toys):
     assert (response.answer, response.status) == (replies[2], "answered")
 
 
-def test_a_number_that_picks_a_band_is_not_a_sum(toys):
-    docs = make_docs("A cat costs $7 with less than 5 years of training.")
-    response, _ = answer("How much does a cat with 3 years of training cost?", "$7", docs=docs)
-    assert (response.answer, response.working) == ("$7", [])
-
-
-def test_a_sum_is_looked_up_calculated_and_cited(toys):
-    response, _ = answer("What does a cat cost for 300 days?", COST, "TOOL: calculate\nINPUT: 7 * 300")
-    assert (response.answer, response.status, response.working) == ("$2,100", "answered", ["7 * 300 = 2100"])
-    assert [source["source"] for source in response.sources] == ["a"]
-
-
-def test_a_total_is_a_sum_even_if_the_passage_has_its_number(toys):
-    docs, replies = make_docs("Each cat of the 3 costs $50k."), (COST, "TOOL: calculate\nINPUT: 50000 * 3")
-    response, calls = answer("What is the combined cost of the 3, for each cat?", *replies, docs=docs)
-    assert (response.answer, response.status) == ("$150,000", "answered")
-    assert "$50,000" in calls[1][-1]["content"]
-
-
-def test_a_sum_survives_a_look_up_that_loses_its_subject(toys):
-    response, _ = answer("What does a cat cost for 3 days?", "How much is it?", "TOOL: calculate\nINPUT: 7 * 3")
-    assert (response.answer, response.status) == ("$21", "answered")
-
-
 def test_a_passage_with_no_answer_is_not_shown_beside_one_that_has_it(toys):
     assert "collar" not in answer(COST, "$7")[1][0][-1]["content"]
 
@@ -144,17 +106,6 @@ def test_days_are_counted_from_today(toys):
     replies = "When is the cat show?", "TOOL: days_until\nINPUT: March 25"
     response, _ = answer("How many days until the cat show?", *replies, docs=make_docs("The cat show is on March 25."))
     assert (response.answer, response.status) == ("10 days", "answered")
-
-
-@pytest.mark.parametrize(
-    ("working", "flaw"),
-    [("999 * 300", "999 is not in the evidence"), ("7 * 7", "300 was never used"), ("7 /", "error")],
-)
-def test_a_sum_on_the_wrong_numbers_is_unverified(toys, working, flaw):
-    replies = COST, f"TOOL: calculate\nINPUT: {working}"
-    response, _ = answer("What does a cat cost for 300 days?", *replies, config=reflecting(self_reflection=False))
-    assert response.status == "unverified"
-    assert flaw in " ".join(response.flaws)
 
 
 def test_a_failure_is_repaired_with_its_lesson(toys):
@@ -255,22 +206,6 @@ def test_a_row_carries_its_headings_unless_the_table_has_none():
 
 
 @pytest.mark.parametrize(
-    ("question", "expected"),
-    [
-        ("How much do I get for three referrals at $1,500.50?", [3, 1500.5]),
-        ("How much is left of $70k?", [70_000]),
-        ("How much is the 401(k) match on form HR-12?", []),
-        ("How many people joined in 2014?", []),
-        ("How much leave do I earn in 2000 hours?", [2000]),
-        ("What happens if I quit after 6 months?", []),
-        ("My fee is $520. What is the club's share?", [520]),
-    ],
-)
-def test_quantities(question, expected):
-    assert quantities(question) == expected
-
-
-@pytest.mark.parametrize(
     ("working", "flaw"), [("7 * 3", "takes a subtraction"), ("3 - 7", "below zero"), ("7 - 3", "")]
 )
 def test_what_is_left_takes_a_subtraction(toys, working, flaw):
@@ -313,58 +248,12 @@ def test_a_close_second_from_another_file_is_no_rival(toys):
     assert "$5." not in calls[0][-1]["content"].rpartition("Question:")[0]
 
 
-def test_a_sum_keeps_its_subject_when_the_look_up_loses_it(toys):
-    docs = make_docs("A cat costs $7 to board.", "A dog costs $9 to walk.")
-    replies = "What does a dog cost?", "TOOL: calculate\nINPUT: 7 * 3"
-    response, calls = answer("What does a cat cost for 3 days?", *replies, docs=docs)
-    assert "dog" not in calls[1][-1]["content"]
-    assert (response.answer, response.status) == ("$21", "answered")
-
-
 @pytest.mark.parametrize("poor", ["paid for", "a cat"])
 def test_how_much_prefers_an_amount(toys, poor):
     docs = make_docs("A cat is paid for.", "A cat costs $7.")
     with use_reader(lambda question, passage: Span("$7", 5) if "$" in passage else Span(poor, 6)):
         _, calls = answer("How much is a cat?", "$7", docs=docs)
     assert "$7" in calls[0][-1]["content"]
-
-
-@pytest.mark.parametrize(("fact", "alone"), [("2 per month", True), ("2 a month", True), ("24 a year", False)])
-def test_a_sum_is_shown_only_the_rate_in_its_own_unit(toys, fact, alone):
-    docs = make_docs("A cat gets 24 treats a year, which is 2 per month.")
-    with use_reader(lambda question, passage: Span(fact, 8)):
-        _, calls = answer(
-            "How many treats does a cat get in 5 months?", COST, "TOOL: calculate\nINPUT: 2 * 5", docs=docs
-        )
-    assert ("which is" not in calls[1][-1]["content"]) == alone
-
-
-def test_a_failed_sum_is_retried_on_the_readers_fact_alone(toys):
-    replies = COST, "TOOL: calculate\nINPUT: 7 * 9", "Use the 3.", "TOOL: calculate\nINPUT: 7 * 3"
-    response, calls = answer(
-        "What does a cat cost for 3 days?", *replies, docs=make_docs("A cat costs 7, for 9 lives.")
-    )
-    assert (response.answer, response.status) == ("21", "answered")
-    assert "lives" in calls[1][-1]["content"]
-    assert "lives" not in calls[3][-1]["content"]
-
-
-@pytest.mark.parametrize("form", ["ANSWER: {}", "TOOL: calculate\nINPUT: {}"])
-@pytest.mark.parametrize(
-    ("question", "result", "status"),
-    [
-        ("What does a cat cost for 3 days?", 21, "answered"),
-        ("What does a cat cost for 3 days?", 22, "unverified"),
-        ("What does a cat cost for 3 days?", 7, "unverified"),
-        ("I paid $3 for the cat. How much is left?", 4, "answered"),
-        ("I paid $3 for the cat. How much is left?", 21, "unverified"),
-    ],
-)
-def test_a_sum_done_without_the_calculator_is_checked_like_any_other(toys, form, question, result, status):
-    response, _ = answer(question, COST, form.format(result), config=reflecting(max_attempts=0))
-    assert response.status == status
-    if status == "answered":
-        assert [source["source"] for source in response.sources] == ["a"]
 
 
 @pytest.mark.parametrize(("span", "replies"), [("Fees", []), ("the cat", []), ("$7", ["$7"])])
@@ -401,15 +290,6 @@ def test_the_passage_with_the_firmest_verdict_settles_a_yes_or_no(toys):
 )
 def test_misfits(question, span, wrong_kind):
     assert misfits(question, span) == wrong_kind
-
-
-@pytest.mark.parametrize(("share", "status"), [(85, "answered"), (50, "unverified")])
-def test_a_sum_must_use_the_figure_that_the_reader_found(toys, share, status):
-    docs = make_docs("The club pays 85% of what a cat costs, or 50% for a guest.")
-    replies = COST, f"TOOL: calculate\nINPUT: 600 * {share}%"
-    question = "My cat costs $600. How much does the club pay?"
-    with use_reader(lambda question, passage: Span("85%", 8)):
-        assert answer(question, *replies, docs=docs, config=reflecting(max_attempts=0))[0].status == status
 
 
 @pytest.mark.parametrize(("working", "status"), [("7 - 4", "answered"), ("4 - 7", "unverified")])
