@@ -51,7 +51,7 @@ def run_arm(name: str, arm: str) -> ArmResult:
     """Run one arm of the "claims" or "agent" experiment on its test set."""
     tasks, arms, grade = _experiment(name)
     with as_recorded(), counting_calls() as calls:
-        outcomes = [reference.run_reflexion_loop(task, **arms[arm]) for task, _ in progress(tasks, arm)]
+        outcomes = [reference.run_reflexion_loop(task, **arms[arm]) for task, _ in progress(tasks, f"{name}, {arm}")]
     marks = [grade(outcome.answer, expected) for outcome, (_, expected) in zip(outcomes, tasks, strict=True)]
     return ArmResult(marks, len(calls), outcomes)
 
