@@ -9,6 +9,7 @@ from groundup.reference import Doc
 
 LONGEST_WORDS = 120  # a longer "sentence" is a list or a table, and would overflow the embedder
 LONGEST_CHARACTERS = 1_500  # for text with few spaces, which would overflow the model's window
+STATEMENT = re.compile(r"(?:\S+ ){3,}\S+[.!]")  # four words or more, and a sentence's end
 TABLE = re.compile(r"^\|.*\|$(?:\n\|.*\|$)+", re.MULTILINE)
 RULE_CELL = re.compile(r":?-+:?")
 FIGURE = re.compile(r"\d")
@@ -26,9 +27,8 @@ def passages_of(doc: dict[str, Any], words: int, parts: Parts) -> list[Doc]:
 
     passages: list[Doc] = []
     for section in doc.get("sections") or [{"heading": "", "page": None, "text": doc["text"]}]:
-        title = ", ".join(filter(None, [doc["title"], section["heading"]]))
         place = ", ".join(filter(None, [section["page"] and f"page {section['page']}", section["heading"]]))
-        for chunk in parts["chunk_corpus"]([{"id": doc["id"], "title": title, "text": section["text"]}], cut):
+        for chunk in parts["chunk_corpus"](_texts(doc, section), cut):
             passages.append(chunk | {"id": f"{doc['id']}#{len(passages)}", "place": place})
     return passages
 
@@ -37,6 +37,16 @@ def position(passage: Doc) -> tuple[str, int]:
     """Return a key that sorts a file's passages in the order that they were written."""
     file, _, number = passage["id"].rpartition("#")
     return file, int(number)
+
+
+def _texts(doc: dict[str, Any], section: dict[str, Any]) -> list[Doc]:
+    """A heading that states a fact is also a text, since an answer that only echoes its passage's title is doubted."""
+    statements = filter(STATEMENT.fullmatch, section["heading"].split(" > "))
+    title = ", ".join(filter(None, [doc["title"], section["heading"]]))
+    return [
+        *({"id": doc["id"], "title": doc["title"], "text": statement} for statement in statements),
+        {"id": doc["id"], "title": title, "text": section["text"]},
+    ]
 
 
 def _blocks(text: str) -> list[str]:

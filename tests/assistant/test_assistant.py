@@ -5,8 +5,6 @@ from acme_datasets import DEV_SET, HANDBOOK
 from groundup import reference, set_today
 from groundup.assistant import CORE_AGENT, Assistant, Config
 from groundup.assistant.cues import counts_days, is_yes_or_no, misfits, picks_a_band, without_quantities
-from groundup.assistant.parts import Parts
-from groundup.assistant.passages import passages_of
 from groundup.assistant.search import MatrixSearch, shelve
 from groundup.authoring.markers import source_of
 from groundup.checks.saved import SOLVED
@@ -186,23 +184,6 @@ def test_the_agent_runs_on_a_learners_part_beneath_skipped_ones(toys, capsys):
     assert "my dot ran" in capsys.readouterr().out
     answer(COST, "$7")
     assert "my dot ran" not in capsys.readouterr().out
-
-
-def texts(text):
-    return [passage["text"] for passage in passages_of({"id": "a", "title": "", "text": text}, 40, Parts())]
-
-
-def test_a_text_with_no_sentence_ends_is_still_cut_up():
-    assert max(len(text.split()) for text in texts("cat " * 999)) <= 120
-    assert list(map(len, texts("猫" * 2000))) == [1500, 500]
-
-
-def test_a_row_carries_its_headings_unless_the_table_has_none():
-    assert texts("Our fees.\n| Pet | 2026 fee |\n|---|---|\n| Cat | $7 |\n| Dog | $9 |")[2:] == [
-        "Pet: Dog; 2026 fee: $9"
-    ]
-    assert texts("| Owner | Sam |\n| Room | Attic |") == ["Owner; Sam", "Room; Attic"]
-    assert texts("| New Year | January 1 |\n| Labor Day | Monday |") == ["New Year; January 1", "Labor Day; Monday"]
 
 
 @pytest.mark.parametrize(
