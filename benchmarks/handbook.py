@@ -1,6 +1,6 @@
 """Score plain gated RAG and the finished agent on Clef's handbook (github.com/clef/handbook).
 
-    python benchmarks/handbook.py FOLDER [--split dev] [--systems agent rag tools] [--verbose]
+    python benchmarks/handbook.py FOLDER [--split dev] [--systems agent rag rag100 tools] [--verbose]
 
 The questions are in benchmarks/questions/. Replies are cached, so a stopped run resumes.
 """
