@@ -186,17 +186,6 @@ def test_the_agent_runs_on_a_learners_part_beneath_skipped_ones(toys, capsys):
     assert "my dot ran" not in capsys.readouterr().out
 
 
-@pytest.mark.parametrize(
-    ("working", "flaw"), [("7 * 3", "takes a subtraction"), ("3 - 7", "below zero"), ("7 - 3", "")]
-)
-def test_what_is_left_takes_a_subtraction(toys, working, flaw):
-    replies = COST, f"TOOL: calculate\nINPUT: {working}"
-    response, _ = answer("I paid $3 for the cat. How much is left?", *replies, config=reflecting(max_attempts=0))
-    assert response.answer in ("$21", "-$4", "$4")
-    assert bool(response.flaws) == bool(flaw)
-    assert flaw in "".join(response.flaws)
-
-
 @pytest.mark.parametrize("use_scorer", [use_reranker, use_likeness])
 def test_a_second_look_brings_a_passage_up_from_further_down(toys, use_scorer):
     docs = make_docs(*["A cat naps."] * 9, "A cat costs $7.")
@@ -271,13 +260,6 @@ def test_the_passage_with_the_firmest_verdict_settles_a_yes_or_no(toys):
 )
 def test_misfits(question, span, wrong_kind):
     assert misfits(question, span) == wrong_kind
-
-
-@pytest.mark.parametrize(("working", "status"), [("7 - 4", "answered"), ("4 - 7", "unverified")])
-def test_how_much_more_is_never_below_zero(toys, working, status):
-    replies = COST, f"TOOL: calculate\nINPUT: {working}"
-    question = "I paid $4. How much more does a cat cost?"
-    assert answer(question, *replies, config=reflecting(max_attempts=0))[0].status == status
 
 
 @pytest.mark.parametrize("opening", ["For instance,", "Suppose", "If you had one, and"])

@@ -153,3 +153,21 @@ def test_a_sum_may_use_a_figure_that_the_reader_is_less_sure_of(toys, found, mar
 
 def test_a_look_up_asks_for_the_figure_and_not_the_gap():
     assert without_quantities("How much more is a cat?") == "How much is a cat?"
+
+
+@pytest.mark.parametrize(
+    ("working", "flaw"), [("7 * 3", "takes a subtraction"), ("3 - 7", "below zero"), ("7 - 3", "")]
+)
+def test_what_is_left_takes_a_subtraction(toys, working, flaw):
+    replies = COST, f"TOOL: calculate\nINPUT: {working}"
+    response, _ = answer("I paid $3 for the cat. How much is left?", *replies, config=reflecting(max_attempts=0))
+    assert response.answer in ("$21", "-$4", "$4")
+    assert bool(response.flaws) == bool(flaw)
+    assert flaw in "".join(response.flaws)
+
+
+@pytest.mark.parametrize(("working", "status"), [("7 - 4", "answered"), ("4 - 7", "unverified")])
+def test_how_much_more_is_never_below_zero(toys, working, status):
+    replies = COST, f"TOOL: calculate\nINPUT: {working}"
+    question = "I paid $4. How much more does a cat cost?"
+    assert answer(question, *replies, config=reflecting(max_attempts=0))[0].status == status
