@@ -19,7 +19,7 @@ _OPEN = re.compile(r"\b(?:tell me|explain|list|how (?:many|much|long|often)|what
 _SUM = re.compile(
     r"\bhow (?:many|much|long)\b"
     r"|\b(?:total|combined|altogether|add up|comes? to|costs?|left|remains?|remaining)\b"
-    r"|\b(?:most|maximum|worth|amount|balance)\b"
+    r"|\b(?:most|fewest|maximum|number of|worth|amount|balance)\b"
     r"|\bwhat\b.*\b(?:get|earn|earned|receive|claim|owe|pay|paid)\b"
     r"|[$€£]\d.*\bwhat\b|\bwhat\b.*[$€£]\d",
     re.IGNORECASE,
@@ -33,6 +33,10 @@ _QUANTITY = re.compile(
 )
 _YEAR = re.compile(r"(?<![$€£\d,.])(?:1[0-9]|20)\d\d\b(?! (?:hours|days|miles|dollars|euros|pounds))")
 _WHICH_YEAR = re.compile(r"\b(?:what|which) year\b", re.IGNORECASE)
+_LATER_YEAR = re.compile(
+    r"\b(?:what|which) year (?:will\b|(?:do|does|would)\b.*\b(?:expire|end|finish|lapse|run out|reach)\b)",
+    re.IGNORECASE,
+)
 _PHRASE = re.compile(
     r" (?:after|for|in|over|with|from|on) (?:\w+ )?(?:[$€£]?\d[\d,.]*k?|two|three|four|five|six)"
     r"(?:[ -][\w-]+){0,3}(?=\W*$)"
@@ -81,8 +85,8 @@ def misfits(question: str, answer: str) -> bool:
     return bool(answer and _AMOUNT.search(question) and not numbers_in(answer) and not _UNIT.search(answer))
 
 
-def says_nothing(question: str, answer: str, title: str) -> bool:
-    """With no answer to give, a reader may echo the question, or the passage's title."""
+def echoes(question: str, answer: str, title: str = "") -> bool:
+    """With no answer to give, a model may repeat the question, or the passage's title."""
     return bool(answer) and " or " not in question and main_terms(answer) <= main_terms(f"{question} {title}")
 
 
@@ -125,6 +129,10 @@ def _units(question: str) -> list[str]:
 
 def asks_for_year(question: str) -> bool:
     return bool(_WHICH_YEAR.search(question))
+
+
+def asks_for_later_year(question: str) -> bool:
+    return bool(_LATER_YEAR.search(question)) and len(quantities(question)) == 1
 
 
 def asks_for_total(question: str) -> bool:

@@ -1,34 +1,35 @@
 """Find the passages that may answer a question, or the reason to refuse it before the model is asked."""
 
+from functools import partial
 from typing import NamedTuple
 
 from groundup.assistant.config import Config
 from groundup.assistant.cues import (
+    asks_for_later_year,
     asks_for_total,
     counts_days,
+    echoes,
+    is_its_rate,
     is_made_up,
     is_yes_or_no,
-    main_terms,
     misfits,
     picks_a_band,
     quantities,
-    says_nothing,
     sets_the_scene,
     without_quantities,
 )
 from groundup.assistant.parts import Parts
-from groundup.assistant.passages import position
+from groundup.assistant.passages import file_of, position
+from groundup.assistant.plans import Difference, Plan, difference_asked, plan_difference, plan_later_year
+from groundup.assistant.ranking import likeliest
 from groundup.assistant.search import Search
 from groundup.assistant.wording import LOOK_UP_EXAMPLES, LOOK_UP_RULE
 from groundup.models import ask
-from groundup.models.likeness import likeness
 from groundup.models.reader import Span, best_spans, yes_or_no
 from groundup.models.reranker import relevance
 from groundup.reference import Doc, Hit, as_turns, full_text, numbers_in, tokenize
 
 # Chosen on dev questions.
-CANDIDATES = 16  # how many hits get a second look
-LIKENESS_WEIGHT, RELEVANCE_WEIGHT = 1.5, 0.04  # what the larger embedder and the reranker add to a hit's score
 BEHIND = 2.0  # off a passage's margin, for each point that its score is behind the best
 YES_NO_RELEVANCE = 0.35  # what the reranker adds to the margin of a yes or a no, which no passage spells out
 SURE = 1.0  # a margin at which refusing is a mistake. Short of it, the reader reads on
@@ -37,7 +38,6 @@ RIVAL = 1.0  # a margin this near the best
 MISFIT = 1.5  # off the margin of the wrong kind of answer
 MADE_UP = 2.5  # off the margin of a number from a worked example
 SUM_ALLOWANCE = 1.0  # off the margin that a sum's figure needs, since its look-up may be clumsily worded
-WORDS_ALLOWANCE = 0.15  # off the threshold, when one passage holds every main word of the query
 
 
 class Finding(NamedTuple):
@@ -53,6 +53,7 @@ class Evidence(NamedTuple):
     sure: bool = False  # whether the answer is plainly there, so that refusing would be a mistake
     needs_sum: bool = False
     rivals: int = 0  # how many findings after the best might answer it as well
+    plan: Plan | None = None  # the sum, when the question and the figure leave only one
 
     @property
     def best(self) -> Finding:
@@ -66,12 +67,32 @@ class Evidence(NamedTuple):
 
 def gather(question: str, search: Search, config: Config, parts: Parts) -> Evidence:
     """No passage answers "what do 6 hours cost?", so a question with a sum in it is first reduced to its look-up."""
-    evidence = _read(question, search, config, parts)
-    if not evidence.findings or is_yes_or_no(question) or not _needs_sum(question, evidence):
+    read = partial(_read, search=search, config=config, parts=parts)
+    difference = None if is_yes_or_no(question) else difference_asked(question)
+    if difference and (planned := _planned(question, difference, read(difference.look_up))):
+        return planned
+    evidence = read(question)
+    if not evidence.findings or is_yes_or_no(question) or not (difference or _needs_sum(question, evidence)):
         return evidence
     look_up = ask(as_turns(LOOK_UP_EXAMPLES, question), system=LOOK_UP_RULE, stop=["\n"]) or question
-    reduced = _read(without_quantities(look_up), search, config, parts, reduced_from=question)
-    return (evidence if _lost_the_subject(reduced, evidence) else reduced)._replace(needs_sum=True)
+    reduced = read(without_quantities(look_up), reduced_from=question)
+    evidence = (evidence if _lost_the_subject(reduced, evidence) else reduced)._replace(needs_sum=True)
+    return _planned(question, difference, evidence) or evidence
+
+
+def _planned(question: str, difference: Difference | None, evidence: Evidence) -> Evidence | None:
+    """Return the evidence with its sum, if the question and the figure leave only one."""
+    if evidence.refusal:
+        return None
+    (best, *rest), plan = evidence.findings, None
+    if asks_for_later_year(question):
+        plan = plan_later_year(quantities(question)[0], best.answer, best.passage["text"])
+    # A rate for another of the question's quantities must be multiplied first.
+    elif difference and not is_its_rate(question.replace(difference.given.text, ""), best.passage["text"]):
+        plan = plan_difference(difference, best.answer, best.passage["text"])
+    if not plan:
+        return None
+    return evidence._replace(findings=[best._replace(answer=plan.figure.text), *rest], needs_sum=True, plan=plan)
 
 
 def _needs_sum(question: str, evidence: Evidence) -> bool:
@@ -89,19 +110,18 @@ def _lost_the_subject(reduced: Evidence, asked: Evidence) -> bool:
 
 
 def _file(finding: Finding) -> str:
-    return position(finding.passage)[0]
+    return file_of(finding.passage)
 
 
 def _read(query: str, search: Search, config: Config, parts: Parts, reduced_from: str = "") -> Evidence:
     """A look-up is searched for together with the question that it was reduced from, which still has the subject."""
-    sought = f"{query} {reduced_from}".strip()
-    hits = _search(sought, search, config)
+    hits = likeliest(f"{query} {reduced_from}".strip(), search, config, config.passages + FURTHER)
     if not hits and config.rewrite_query:
-        query = sought = parts["rewrite_query"](query)
-        hits = _search(query, search, config)
+        query = parts["rewrite_query"](query)
+        hits = likeliest(query, search, config, config.passages + FURTHER)
     if not hits:
         return Evidence(query, [], "No passage is near enough in meaning.")
-    findings = _findings(query, _reranked(sought, hits), config.passages)
+    findings = _findings(query, hits, config.passages)
     allowance = SUM_ALLOWANCE if reduced_from and numbers_in(findings[0].answer) else 0
     if findings[0].margin < config.reader_margin - allowance:
         return Evidence(query, findings, "The reader finds no answer in the nearest passages.")
@@ -130,7 +150,7 @@ def _weighed(query: str, hit: Hit, span: Span, best_score: float) -> Finding:
     margin = span.margin - BEHIND * (best_score - hit.score)
     if is_yes_or_no(query):
         margin += YES_NO_RELEVANCE * relevance(query, [full_text(hit.doc)])[0]
-    elif misfits(query, span.text) or says_nothing(query, span.text, hit.doc["title"]):
+    elif misfits(query, span.text) or echoes(query, span.text, hit.doc["title"]):
         margin -= MISFIT
     elif is_made_up(hit.doc["text"], span.text):
         margin -= MADE_UP
@@ -156,21 +176,3 @@ def _most_decisive_first(evidence: Evidence) -> Evidence:
     """A passage that is merely on the subject draws a faint yes. One that settles the question draws a firm verdict."""
     firmest = max(evidence.contenders, key=lambda finding: yes_or_no(evidence.query, full_text(finding.passage)).margin)
     return evidence._replace(findings=[firmest, *(other for other in evidence.findings if other is not firmest)])
-
-
-def _search(query: str, search: Search, config: Config) -> list[Hit]:
-    """Return nothing if no passage is near enough. A name or a code has little meaning, so its very words help."""
-    nearest, hits = search.search(query, max(CANDIDATES, config.passages + FURTHER))
-    wanted = main_terms(query)
-    has_words = wanted and any(wanted <= main_terms(full_text(hit.doc)) for hit in hits)
-    return hits if nearest >= config.threshold - (WORDS_ALLOWANCE if has_words else 0) else []
-
-
-def _reranked(query: str, hits: list[Hit]) -> list[Hit]:
-    """Score the hits again with two slower models, and return them best first."""
-    texts = [full_text(hit.doc) for hit in hits]
-    rescored = [
-        Hit(round(hit.score + LIKENESS_WEIGHT * alike + RELEVANCE_WEIGHT * relevant, 4), hit.doc)
-        for hit, alike, relevant in zip(hits, likeness(query, texts), relevance(query, texts), strict=True)
-    ]
-    return sorted(rescored, key=lambda hit: -hit.score)

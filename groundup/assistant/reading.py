@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from groundup.assistant import wording
 from groundup.assistant.config import Config
-from groundup.assistant.cues import asks_for_year, is_its_rate, is_yes_or_no
+from groundup.assistant.cues import asks_for_year, echoes, is_its_rate, is_yes_or_no
 from groundup.assistant.evidence import gather
 from groundup.assistant.parts import Parts
 from groundup.assistant.search import Search
@@ -52,7 +52,10 @@ class Reading:
         shown = [evidence.best] if lessons or evidence.needs_sum else evidence.contenders
         passages = [finding.passage for finding in shown]
         task = "\n".join([question, *(f"Lesson: {lesson}" for lesson in lessons)])
-        if evidence.needs_sum:
+        if evidence.plan and not attempt:
+            call = ToolCall("calculate", evidence.plan.expression)
+            answer, step = self._call(call, "", self._build_prompt(task, passages))
+        elif evidence.needs_sum:
             # One passage can be too much: it may hold two rates. Then show only the fact that the reader found in it.
             fact = evidence.best.passage | {"title": evidence.query, "text": evidence.best.answer}
             alone = numbers_in(fact["text"]) and (lessons or is_its_rate(question, fact["text"]))
@@ -62,6 +65,8 @@ class Reading:
             # Examples of refusing make a small model refuse too often, so they go when the answer is plainly there.
             examples = [example for example in examples if not (evidence.sure and example[1] == REFUSAL)]
             answer = ask(self._grounded_prompt(task, passages, examples), **sampling(attempt))
+            if lessons and not is_yes_or_no(question) and echoes(question, answer):
+                answer = evidence.best.answer or answer  # a lesson did not help, so give the reader's own words
             step = Step(answer, Answer(answer))
         return Run(answer, [Step("", searched, "\n".join(map(full_text, passages))), step], "answered")
 
@@ -85,8 +90,11 @@ class Reading:
         action = self._parse_response(reply)
         if isinstance(action, Answer):
             return action.text, Step(reply, action)
-        result = self._run_tool(action.name, action.input, self._tools)
-        return _with_unit(result, action, prompt), Step(reply, action, result)
+        return self._call(action, reply, prompt)
+
+    def _call(self, call: ToolCall, reply: str, prompt: str) -> tuple[str, Step]:
+        result = self._run_tool(call.name, call.input, self._tools)
+        return _with_unit(result, call, prompt), Step(reply, call, result)
 
 
 def _with_unit(result: str, call: ToolCall, prompt: str) -> str:

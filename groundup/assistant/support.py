@@ -5,7 +5,15 @@ import re
 from collections.abc import Callable
 from itertools import permutations, product
 
-from groundup.assistant.cues import asks_for_gap, asks_what_is_left, is_its_rate, is_yes_or_no, main_terms, quantities
+from groundup.assistant.cues import (
+    asks_for_gap,
+    asks_what_is_left,
+    echoes,
+    is_its_rate,
+    is_yes_or_no,
+    main_terms,
+    quantities,
+)
 from groundup.assistant.evidence import Evidence, Finding
 from groundup.models.reader import yes_or_no
 from groundup.reference import Doc, Run, Step, ToolCall, Verdict, full_text, is_refusal, numbers_in
@@ -29,7 +37,7 @@ def supporting_passage(question: str, run: Run, evidence: Evidence) -> Doc | Non
     claim = VERDICT_WORDS.sub("", run.answer or "")
     if working := _working(question, run, evidence):
         claim = working.input
-    numbers = set(numbers_in(claim)) - set(numbers_in(question))
+    numbers = set(numbers_in(claim)) - set(numbers_in(_given(question, evidence)))
     # A yes or a no may fairly do no more than restate its question.
     words = main_terms(claim) - main_terms(question)
     if is_yes_or_no(question) or not words:
@@ -58,7 +66,7 @@ def reading_flaws(
         return [_pointing(evidence)] if evidence.sure else [] if answer else ["It gave no answer."]
     if answer.startswith("error"):
         return [f"The tool gave an {answer}"]
-    texts = [question, *(full_text(finding.passage) for finding in evidence.findings)]
+    texts = [_given(question, evidence), *(full_text(finding.passage) for finding in evidence.findings)]
     working = _working(question, run, evidence)
     flaws = verify_evidence(working.input if working else answer, texts).flaws
     known = main_terms(" ".join(texts))
@@ -68,11 +76,16 @@ def reading_flaws(
         flaws += _sum_flaws(question, answer, working, evidence)
     elif is_yes_or_no(question):
         flaws += _yes_or_no_flaws(question, answer, evidence)
-    elif main_terms(answer) <= main_terms(question) and " or " not in question:
+    elif echoes(question, answer):
         flaws.append("It only repeats the question.")
     elif not any(_agrees(answer, finding.answer, question) for finding in evidence.contenders):
         flaws.append(_pointing(evidence))
     return flaws or ([] if supporting_passage(question, run, evidence) else [UNSUPPORTED])
+
+
+def _given(question: str, evidence: Evidence) -> str:
+    """Return what a sum may use without a passage to vouch for it."""
+    return f"{question} {evidence.plan.known}" if evidence.plan else question
 
 
 def _sum_flaws(question: str, answer: str, working: ToolCall | None, evidence: Evidence) -> list[str]:

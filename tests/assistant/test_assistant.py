@@ -280,3 +280,9 @@ def test_other_cues():
     assert not any(map(is_yes_or_no, ["Can you tell me how much it is?", "If I quit, what is lost?", "Island rules"]))
     assert counts_days("How many days are there until the show?")
     assert not counts_days("How many days before a trip must I book?")
+
+
+def test_a_model_that_twice_repeats_the_question_gives_way_to_the_reader(toys):
+    question = "What must a dog wear?"
+    response, _ = answer(question, "A dog must wear.", "Name the thing.", "A dog must wear.")
+    assert (response.answer, response.status) == ("collar.", "answered")

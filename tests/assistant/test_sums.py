@@ -6,6 +6,8 @@ from groundup.checks.toys import make_docs
 from groundup.models.reader import Span, use_reader
 from groundup.models.reranker import use_reranker
 
+# An amount with no unit, as in "I paid 3", gets no plan, so the model writes its sum.
+
 
 def test_a_number_that_picks_a_band_is_not_a_sum(toys):
     docs = make_docs("A cat costs $7 with less than 5 years of training.")
@@ -93,8 +95,8 @@ def test_a_failed_sum_is_retried_on_the_readers_fact_alone(toys):
         ("What does a cat cost for 3 days?", 21, "answered"),
         ("What does a cat cost for 3 days?", 22, "unverified"),
         ("What does a cat cost for 3 days?", 7, "unverified"),
-        ("I paid $3 for the cat. How much is left?", 4, "answered"),
-        ("I paid $3 for the cat. How much is left?", 21, "unverified"),
+        ("I paid 3 for the cat. How much is left?", 4, "answered"),
+        ("I paid 3 for the cat. How much is left?", 21, "unverified"),
     ],
 )
 def test_a_sum_done_without_the_calculator_is_checked_like_any_other(toys, form, question, result, status):
@@ -115,7 +117,7 @@ def test_a_sum_must_use_the_figure_that_the_reader_found(toys, share, status):
 
 def test_a_year_is_worked_out_from_the_one_in_the_question(toys):
     replies = "How long does a cat licence last?", "TOOL: calculate\nINPUT: 2011 + 8"
-    question = "My cat got its licence in 2011. In what year does it run out?"
+    question = "My cat got its licence in 2011. In what year did it run out?"
     response, _ = answer(question, *replies, docs=make_docs("A cat licence lasts 8 years."))
     assert (response.answer, response.status) == ("2019", "answered")
 
@@ -160,7 +162,7 @@ def test_a_look_up_asks_for_the_figure_and_not_the_gap():
 )
 def test_what_is_left_takes_a_subtraction(toys, working, flaw):
     replies = COST, f"TOOL: calculate\nINPUT: {working}"
-    response, _ = answer("I paid $3 for the cat. How much is left?", *replies, config=reflecting(max_attempts=0))
+    response, _ = answer("I paid 3 for the cat. How much is left?", *replies, config=reflecting(max_attempts=0))
     assert response.answer in ("$21", "-$4", "$4")
     assert bool(response.flaws) == bool(flaw)
     assert flaw in "".join(response.flaws)
@@ -169,5 +171,5 @@ def test_what_is_left_takes_a_subtraction(toys, working, flaw):
 @pytest.mark.parametrize(("working", "status"), [("7 - 4", "answered"), ("4 - 7", "unverified")])
 def test_how_much_more_is_never_below_zero(toys, working, status):
     replies = COST, f"TOOL: calculate\nINPUT: {working}"
-    question = "I paid $4. How much more does a cat cost?"
+    question = "I paid 4. How much more does a cat cost?"
     assert answer(question, *replies, config=reflecting(max_attempts=0))[0].status == status

@@ -1,0 +1,74 @@
+"""Find the passages that are worth the reader's time. Each stage is slower than the last, and sees fewer."""
+
+import re
+
+from groundup.assistant.config import Config
+from groundup.assistant.cues import main_terms
+from groundup.assistant.passages import file_of
+from groundup.assistant.search import Search
+from groundup.models.likeness import likeness
+from groundup.models.reranker import relevance
+from groundup.reference import Doc, Hit, full_text
+
+# Chosen on dev questions.
+CANDIDATES = 64  # how many hits the larger embedder sees
+FINALISTS = 16  # how many of those the reranker sees
+LIKENESS_WEIGHT, RELEVANCE_WEIGHT = 2.0, 0.04  # what each of the two adds to a hit's score
+WORDS_ALLOWANCE = 0.15  # off the threshold, when one passage holds every main word of the query
+COMMON_COUNT, COMMON_IN_PASSAGES, COMMON_IN_FILES = 20, 0.2, 2 / 3  # a name past all three is everywhere
+
+NAME = re.compile(r"(?:\b(?:at|by|for|from|of|to|with) )?\b([A-Z][\w-]{2,})(?:['’]s)?")
+SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\s- ")  # a list's item counts as a sentence
+
+
+def likeliest(query: str, search: Search, config: Config, count: int) -> list[Hit]:
+    """Return at least `count` hits if there are as many, best first, or nothing if no passage is near enough."""
+    keep = max(FINALISTS, count)
+    nearest, hits = search.search(query, max(CANDIDATES, keep))
+    # A name or a code has little meaning, so its very words help.
+    wanted = main_terms(query)
+    has_words = wanted and any(wanted <= main_terms(full_text(hit.doc)) for hit in hits[:keep])
+    if not hits or nearest < config.threshold - (WORDS_ALLOWANCE if has_words else 0):
+        return []
+    subject = _without_common_names(query, search.passages)
+    if subject != query:
+        hits = search.search(subject, len(hits)).hits
+    finalists = _by_likeness(subject, hits)[:keep]
+    scores = relevance(query, [full_text(hit.doc) for hit in finalists])
+    return _ranked([hit.score + RELEVANCE_WEIGHT * score for hit, score in zip(finalists, scores)], finalists)
+
+
+def _without_common_names(query: str, passages: list[Doc]) -> str:
+    """Drop a name that runs all through the documents, such as their owner's. It drowns the rest of an embedding."""
+
+    def is_everywhere(name: str) -> bool:
+        named = [passage for passage in passages if name in passage["text"]]
+        if len(named) < max(COMMON_COUNT, COMMON_IN_PASSAGES * len(passages)):
+            return False
+        return len(set(map(file_of, named))) > COMMON_IN_FILES * len(set(map(file_of, passages)))
+
+    shorter = NAME.sub(lambda name: "" if main_terms(name[1]) and is_everywhere(name[1]) else name[0], query)
+    return " ".join(shorter.split()) if main_terms(shorter) else query
+
+
+def _by_likeness(query: str, hits: list[Hit]) -> list[Hit]:
+    """A passage may be on its file's subject without naming it, so it shares the score of that file's best hit."""
+    best_in_file = {file_of(hit.doc): hit.score for hit in reversed(hits)}
+    texts = list(dict.fromkeys(text for hit in hits for text in _readings(hit.doc)))
+    alike = dict(zip(texts, likeness(query, texts), strict=True))
+    scores = [
+        (score + best_in_file[file_of(doc)]) / 2 + LIKENESS_WEIGHT * max(alike[text] for text in _readings(doc))
+        for score, doc in hits
+    ]
+    return _ranked(scores, hits)
+
+
+def _readings(passage: Doc) -> list[str]:
+    """Return a passage whole, and each sentence alone. The one that answers is blurred by its neighbours."""
+    sentences = [sentence for sentence in SENTENCE_BREAK.split(passage["text"]) if len(sentence.split()) > 2]
+    return [full_text(passage), *(full_text(passage | {"text": sentence}) for sentence in sentences)]
+
+
+def _ranked(scores: list[float], hits: list[Hit]) -> list[Hit]:
+    rescored = [Hit(round(score, 4), hit.doc) for score, hit in zip(scores, hits, strict=True)]
+    return sorted(rescored, key=lambda hit: -hit.score)
