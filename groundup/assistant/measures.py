@@ -12,7 +12,7 @@ _QUALIFIERS = "full|whole|paid|unpaid|working|work|business|calendar|contiguous|
 # The brackets are for contracts, which write "twelve (12) months".
 _MEASURE = re.compile(
     r"(?P<money>[$€£]\d(?:[\d,.]*\d)?(?:k\b| (?:thousand|million)\b)?)(?!\w)"
-    rf"|(?<![\w.,/$€£-])(?:\((?=\d+\)))?(?P<count>\d(?:[\d,.]*\d)?|{_WORDS})\)?[ -]"
+    rf"|(?<![\w.,/$€£-])(?:\((?=\d+\)))?(?P<count>\d(?:[\d,.]*\d)?|(?a:{_WORDS}))\)?[ -]"
     rf"(?:of (?:my|our|the|your|this \w+['’]s) )?(?:(?:{_QUALIFIERS}) )*(?P<noun>[a-z]+)(?: (?P<period>days|hours))?",
     re.IGNORECASE,
 )

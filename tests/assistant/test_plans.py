@@ -15,6 +15,7 @@ from groundup.models.reader import Span, use_reader
         ("3 weeks (15 days) a year", [(3, "week"), (15, "day")]),
         ("I took 6 of my vacation days and 2 full years.", [(6, "day"), (2, "year")]),
         ("a 12-week break costs 40 dollars", [(12, "week"), (40, "money")]),
+        ("ſix days, fİve weeks and $2 thouſand", [(2, "money")]),
         ("1/72 of it, on form HR-12 for 85% of staff, and 3 for you", []),
     ],
 )

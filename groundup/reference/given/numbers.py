@@ -10,12 +10,13 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = {word: value for value, word in enumerate(_SMALL.split())}
 _VALUES |= {word: 10 * value for value, word in enumerate(_TENS.split(), start=2)}
 _SCALES = {"hundred": 100, "thousand": 1_000, "million": 1_000_000}
+# Without (?a:), ignoring case would match the long s of an old book, in a word that has no value here.
 _NUMBER = re.compile(
     r"(?P<minus>(?<![^\s(=:])-[$€£]?)?(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)"
-    rf"|\b(?P<words>(?:{'|'.join(_TENS.split())})[- ](?:{'|'.join(_SMALL.split()[1:10])})|{'|'.join(_VALUES)})\b",
+    rf"|\b(?P<words>(?a:(?:{'|'.join(_TENS.split())})[- ](?:{'|'.join(_SMALL.split()[1:10])})|{'|'.join(_VALUES)}))\b",
     re.IGNORECASE,
 )
-_SCALE = re.compile(rf" ({'|'.join(_SCALES)})\b", re.IGNORECASE)
+_SCALE = re.compile(rf" ((?a:{'|'.join(_SCALES)}))\b", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[kK]\b")
 
 
