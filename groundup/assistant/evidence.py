@@ -19,7 +19,7 @@ from groundup.assistant.cues import (
     without_quantities,
 )
 from groundup.assistant.parts import Parts
-from groundup.assistant.passages import file_of, position
+from groundup.assistant.passages import position
 from groundup.assistant.plans import Difference, Plan, difference_asked, plan_difference, plan_later_year
 from groundup.assistant.ranking import likeliest
 from groundup.assistant.search import Search
@@ -110,7 +110,7 @@ def _lost_the_subject(reduced: Evidence, asked: Evidence) -> bool:
 
 
 def _file(finding: Finding) -> str:
-    return file_of(finding.passage)
+    return finding.passage["source"]
 
 
 def _read(query: str, search: Search, config: Config, parts: Parts, reduced_from: str = "") -> Evidence:

@@ -39,10 +39,6 @@ def position(passage: Doc) -> tuple[str, int]:
     return file, int(number)
 
 
-def file_of(passage: Doc) -> str:
-    return position(passage)[0]
-
-
 def _texts(doc: dict[str, Any], section: dict[str, Any]) -> list[Doc]:
     """A heading that states a fact is also a text, since an answer that only echoes its passage's title is doubted."""
     statements = filter(STATEMENT.fullmatch, section["heading"].split(" > "))

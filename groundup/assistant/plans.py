@@ -65,9 +65,10 @@ def plan_difference(difference: Difference, answer: str, passage: str) -> Plan |
     if (kind == "left" and given.value > value) or (kind == "beyond" and given.value < value):
         return None
     size = how_many_in(figure.unit, given.unit)
-    sides = [f"{figure.value:.12g}" + f" * {size}" * (size > 1), f"{given.value:.12g}"]
-    expression = " - ".join(reversed(sides) if given.value > value else sides)
-    return Plan(figure, expression, f"Each {figure.unit} has {size} {given.unit}s." * (size > 1))
+    asked, stated, known = f"{given.value:.12g}", f"{figure.value:.12g}", ""
+    if size > 1:
+        stated, known = f"{stated} * {size}", f"Each {figure.unit} has {size} {given.unit}s."
+    return Plan(figure, f"{asked} - {stated}" if given.value > value else f"{stated} - {asked}", known)
 
 
 def plan_later_year(year: float, answer: str, passage: str) -> Plan | None:

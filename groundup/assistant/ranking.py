@@ -4,7 +4,6 @@ import re
 
 from groundup.assistant.config import Config
 from groundup.assistant.cues import main_terms
-from groundup.assistant.passages import file_of
 from groundup.assistant.search import Search
 from groundup.models.likeness import likeness
 from groundup.models.reranker import relevance
@@ -42,10 +41,10 @@ def _without_common_names(query: str, passages: list[Doc]) -> str:
     """Drop a name that runs all through the documents, such as their owner's. It drowns the rest of an embedding."""
 
     def is_everywhere(name: str) -> bool:
-        named = [passage for passage in passages if name in passage["text"]]
+        named = [passage["source"] for passage in passages if name in passage["text"]]
         if len(named) < max(COMMON_COUNT, COMMON_IN_PASSAGES * len(passages)):
             return False
-        return len(set(map(file_of, named))) > COMMON_IN_FILES * len(set(map(file_of, passages)))
+        return len(set(named)) > COMMON_IN_FILES * len({passage["source"] for passage in passages})
 
     shorter = NAME.sub(lambda name: "" if main_terms(name[1]) and is_everywhere(name[1]) else name[0], query)
     return " ".join(shorter.split()) if main_terms(shorter) else query
@@ -53,12 +52,13 @@ def _without_common_names(query: str, passages: list[Doc]) -> str:
 
 def _by_likeness(query: str, hits: list[Hit]) -> list[Hit]:
     """A passage may be on its file's subject without naming it, so it shares the score of that file's best hit."""
-    best_in_file = {file_of(hit.doc): hit.score for hit in reversed(hits)}
-    texts = list(dict.fromkeys(text for hit in hits for text in _readings(hit.doc)))
+    best_in_file = {hit.doc["source"]: hit.score for hit in reversed(hits)}
+    readings = [_readings(hit.doc) for hit in hits]
+    texts = list(dict.fromkeys(text for own in readings for text in own))
     alike = dict(zip(texts, likeness(query, texts), strict=True))
     scores = [
-        (score + best_in_file[file_of(doc)]) / 2 + LIKENESS_WEIGHT * max(alike[text] for text in _readings(doc))
-        for score, doc in hits
+        (score + best_in_file[doc["source"]]) / 2 + LIKENESS_WEIGHT * max(alike[text] for text in own)
+        for (score, doc), own in zip(hits, readings, strict=True)
     ]
     return _ranked(scores, hits)
 
