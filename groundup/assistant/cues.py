@@ -24,6 +24,7 @@ _SUM = re.compile(
     r"|[$€£]\d.*\bwhat\b|\bwhat\b.*[$€£]\d",
     re.IGNORECASE,
 )
+_ASKING = re.compile(r"\b(?:how (?:many|much|long)|what)\b(?:[^.!?]|\.\d)*\W*$", re.IGNORECASE)
 _COUNTDOWN = re.compile(r"\bhow many days (?:\w+ ){0,3}?(?:until|till|left before|from (?:today|now))\b", re.IGNORECASE)
 # Not the 12 in HR-12, the 401 in 401(k), or "one", which is seldom a quantity.
 _QUANTITY = re.compile(
@@ -62,6 +63,12 @@ def is_yes_or_no(question: str) -> bool:
     return bool(_YES_NO.search(question)) and not _OPEN.search(question)
 
 
+def asking_part(question: str) -> str:
+    """Return a question from its last sentence's "how many" or "what" to the end. What comes before sets the scene."""
+    found = _ASKING.search(question)
+    return found[0] if found else ""
+
+
 def quantities(question: str) -> list[float]:
     """Return the numbers that a question may want worked into its answer."""
     if asks_for_year(question):
@@ -77,9 +84,12 @@ def without_quantities(question: str) -> str:
 
 def misfits(question: str, answer: str) -> bool:
     """Say whether an answer is of the wrong kind: a sentence for "who", days for "how many months", or no amount."""
+    wanted, opening = _HOW_MANY_PERIODS.search(question.lower()), " ".join(answer.lower().split()[:BRIEF_WORDS])
+    if wanted and re.search(rf"\d {wanted[1]}", opening):
+        return False  # it may run on, but it opens with what was asked for
     if _BRIEF.search(question) and len(answer.split()) > BRIEF_WORDS:
         return True
-    wanted, given = _HOW_MANY_PERIODS.search(question.lower()), re.findall(_PERIOD, answer.lower())
+    given = re.findall(_PERIOD, answer.lower())
     if wanted and given and wanted[1] not in given:
         return True
     return bool(answer and _AMOUNT.search(question) and not numbers_in(answer) and not _UNIT.search(answer))

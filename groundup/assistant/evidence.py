@@ -1,33 +1,22 @@
 """Find the passages that may answer a question, or the reason to refuse it before the model is asked."""
 
-from functools import partial
 from typing import NamedTuple
 
 from groundup.assistant.config import Config
 from groundup.assistant.cues import (
-    asks_for_later_year,
-    asks_for_total,
-    counts_days,
     echoes,
-    is_its_rate,
     is_made_up,
     is_yes_or_no,
     misfits,
-    picks_a_band,
-    quantities,
-    sets_the_scene,
-    without_quantities,
 )
 from groundup.assistant.parts import Parts
 from groundup.assistant.passages import position
-from groundup.assistant.plans import Difference, Plan, difference_asked, plan_difference, plan_later_year
+from groundup.assistant.plans import Plan
 from groundup.assistant.ranking import likeliest
 from groundup.assistant.search import Search
-from groundup.assistant.wording import LOOK_UP_EXAMPLES, LOOK_UP_RULE
-from groundup.models import ask
 from groundup.models.reader import Span, best_spans, yes_or_no
 from groundup.models.reranker import relevance
-from groundup.reference import Doc, Hit, as_turns, full_text, numbers_in, tokenize
+from groundup.reference import Doc, Hit, full_text, numbers_in, tokenize
 
 # Chosen on dev questions.
 BEHIND = 2.0  # off a passage's margin, for each point that its score is behind the best
@@ -44,6 +33,10 @@ class Finding(NamedTuple):
     passage: Doc
     answer: str  # the reader's, in a few words. It may be empty
     margin: float  # the reader's, less any doubts about the passage or the kind of answer
+
+    @property
+    def file(self) -> str:
+        return self.passage["source"]
 
 
 class Evidence(NamedTuple):
@@ -65,55 +58,7 @@ class Evidence(NamedTuple):
         return self.findings[: 1 + self.rivals]
 
 
-def gather(question: str, search: Search, config: Config, parts: Parts) -> Evidence:
-    """No passage answers "what do 6 hours cost?", so a question with a sum in it is first reduced to its look-up."""
-    read = partial(_read, search=search, config=config, parts=parts)
-    difference = None if is_yes_or_no(question) else difference_asked(question)
-    if difference and (planned := _planned(question, difference, read(difference.look_up))):
-        return planned
-    evidence = read(question)
-    if not evidence.findings or is_yes_or_no(question) or not (difference or _needs_sum(question, evidence)):
-        return evidence
-    look_up = ask(as_turns(LOOK_UP_EXAMPLES, question), system=LOOK_UP_RULE, stop=["\n"]) or question
-    reduced = read(without_quantities(look_up), reduced_from=question)
-    evidence = (evidence if _lost_the_subject(reduced, evidence) else reduced)._replace(needs_sum=True)
-    return _planned(question, difference, evidence) or evidence
-
-
-def _planned(question: str, difference: Difference | None, evidence: Evidence) -> Evidence | None:
-    """Return the evidence with its sum, if the question and the figure leave only one."""
-    if evidence.refusal:
-        return None
-    (best, *rest), plan = evidence.findings, None
-    if asks_for_later_year(question):
-        plan = plan_later_year(quantities(question)[0], best.answer, best.passage["text"])
-    # A rate for another of the question's quantities must be multiplied first.
-    elif difference and not is_its_rate(question.replace(difference.given.text, ""), best.passage["text"]):
-        plan = plan_difference(difference, best.answer, best.passage["text"])
-    if not plan:
-        return None
-    return evidence._replace(findings=[best._replace(answer=plan.figure.text), *rest], needs_sum=True, plan=plan)
-
-
-def _needs_sum(question: str, evidence: Evidence) -> bool:
-    asked, passage = set(quantities(question)), full_text(evidence.best.passage)
-    stated = asked <= set(numbers_in(passage)) or sets_the_scene(question, passage)
-    only_describes = (evidence.sure and stated) or picks_a_band(question, passage)
-    return counts_days(question) or bool(asked and (asks_for_total(question) or not only_describes))
-
-
-def _lost_the_subject(reduced: Evidence, asked: Evidence) -> bool:
-    """The model may reduce a question to "How much is paid?", which finds nothing, or a figure for something else."""
-    if reduced.refusal:
-        return not asked.refusal
-    return _file(reduced.best) not in map(_file, asked.findings if asked.refusal else asked.contenders)
-
-
-def _file(finding: Finding) -> str:
-    return finding.passage["source"]
-
-
-def _read(query: str, search: Search, config: Config, parts: Parts, reduced_from: str = "") -> Evidence:
+def read_for(query: str, search: Search, config: Config, parts: Parts, reduced_from: str = "") -> Evidence:
     """A look-up is searched for together with the question that it was reduced from, which still has the subject."""
     hits = likeliest(f"{query} {reduced_from}".strip(), search, config, config.passages + FURTHER)
     if not hits and config.rewrite_query:
@@ -127,7 +72,7 @@ def _read(query: str, search: Search, config: Config, parts: Parts, reduced_from
         return Evidence(query, findings, "The reader finds no answer in the nearest passages.")
     # A rule and its exception are in one file. A close second from another file is about something else.
     best, *rest = findings
-    rivals = [other for other in rest if other.margin >= best.margin - RIVAL and _file(other) == _file(best)]
+    rivals = [other for other in rest if other.margin >= best.margin - RIVAL and other.file == best.file]
     ordered = [best, *rivals, *(other for other in rest if other not in rivals)]
     return _settled(Evidence(query, ordered, sure=best.margin >= SURE, rivals=len(rivals)))
 

@@ -13,7 +13,8 @@ _QUALIFIERS = "full|whole|paid|unpaid|working|work|business|calendar|contiguous|
 _MEASURE = re.compile(
     r"(?P<money>[$€£]\d(?:[\d,.]*\d)?(?:k\b| (?:thousand|million)\b)?)(?!\w)"
     rf"|(?<![\w.,/$€£-])(?:\((?=\d+\)))?(?P<count>\d(?:[\d,.]*\d)?|(?a:{_WORDS}))\)?[ -]"
-    rf"(?:of (?:my|our|the|your|this \w+['’]s) )?(?:(?:{_QUALIFIERS}) )*(?P<noun>[a-z]+)(?: (?P<period>days|hours))?",
+    rf"(?:of (?:an?|my|our|the|your|this \w+['’]s) )?"
+    rf"(?:(?:{_QUALIFIERS}) )*(?P<noun>[a-z]+)(?: (?P<period>days|hours))?",
     re.IGNORECASE,
 )
 _ASKED = re.compile(rf"\bhow many (?:(?:{_QUALIFIERS}|fewer) )*([a-z]+)(?: (days|hours))?", re.IGNORECASE)
@@ -40,7 +41,7 @@ def measures_in(text: str) -> list[Measure]:
 def asked_unit(question: str) -> str:
     """Return the unit that "how many" names. It is empty for "how many more?", which leaves it to the context."""
     found = _ASKED.search(question)
-    return _singular(found[2] or found[1]) if found and found[1].lower() not in _NO_NOUN else ""
+    return singular(found[2] or found[1]) if found and found[1].lower() not in _NO_NOUN else ""
 
 
 def how_many_in(unit: str, smaller: str) -> int:
@@ -49,8 +50,8 @@ def how_many_in(unit: str, smaller: str) -> int:
 
 
 def _unit(found: re.Match[str]) -> str:
-    return MONEY if found["money"] else _singular(found["period"] or found["noun"])
+    return MONEY if found["money"] else singular(found["period"] or found["noun"])
 
 
-def _singular(noun: str) -> str:
+def singular(noun: str) -> str:
     return re.sub(r"^(dollar|euro)$", MONEY, noun.lower().removesuffix("s"))

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from groundup.assistant import wording
 from groundup.assistant.config import Config
 from groundup.assistant.cues import asks_for_year, echoes, is_its_rate, is_yes_or_no
-from groundup.assistant.evidence import gather
+from groundup.assistant.gathering import gather
 from groundup.assistant.parts import Parts
 from groundup.assistant.search import Search
 from groundup.assistant.support import reading_flaws, supporting_passage

@@ -6,7 +6,7 @@ from groundup.checks.toys import make_docs
 from groundup.models.reader import Span, use_reader
 from groundup.models.reranker import use_reranker
 
-# An amount with no unit, as in "I paid 3", gets no plan, so the model writes its sum.
+# An amount with no unit ("I paid 3"), or in one that no rate has (nights), gets no plan, so the model writes its sum.
 
 
 def test_a_number_that_picks_a_band_is_not_a_sum(toys):
@@ -16,7 +16,7 @@ def test_a_number_that_picks_a_band_is_not_a_sum(toys):
 
 
 def test_a_sum_is_looked_up_calculated_and_cited(toys):
-    response, _ = answer("What does a cat cost for 300 days?", COST, "TOOL: calculate\nINPUT: 7 * 300")
+    response, _ = answer("What does a cat cost for 300 nights?", COST, "TOOL: calculate\nINPUT: 7 * 300")
     assert (response.answer, response.status, response.working) == ("$2,100", "answered", ["7 * 300 = 2100"])
     assert [source["source"] for source in response.sources] == ["a"]
 
@@ -29,7 +29,7 @@ def test_a_total_is_a_sum_even_if_the_passage_has_its_number(toys):
 
 
 def test_a_sum_survives_a_look_up_that_loses_its_subject(toys):
-    response, _ = answer("What does a cat cost for 3 days?", "How much is it?", "TOOL: calculate\nINPUT: 7 * 3")
+    response, _ = answer("What does a cat cost for 3 nights?", "How much is it?", "TOOL: calculate\nINPUT: 7 * 3")
     assert (response.answer, response.status) == ("$21", "answered")
 
 
@@ -39,7 +39,7 @@ def test_a_sum_survives_a_look_up_that_loses_its_subject(toys):
 )
 def test_a_sum_on_the_wrong_numbers_is_unverified(toys, working, flaw):
     replies = COST, f"TOOL: calculate\nINPUT: {working}"
-    response, _ = answer("What does a cat cost for 300 days?", *replies, config=reflecting(self_reflection=False))
+    response, _ = answer("What does a cat cost for 300 nights?", *replies, config=reflecting(self_reflection=False))
     assert response.status == "unverified"
     assert flaw in " ".join(response.flaws)
 
@@ -63,7 +63,7 @@ def test_quantities(question, expected):
 def test_a_sum_keeps_its_subject_when_the_look_up_loses_it(toys):
     docs = make_docs("A cat costs $7 to board.", "A dog costs $9 to walk.")
     replies = "What does a dog cost?", "TOOL: calculate\nINPUT: 7 * 3"
-    response, calls = answer("What does a cat cost for 3 days?", *replies, docs=docs)
+    response, calls = answer("What does a cat cost for 3 nights?", *replies, docs=docs)
     assert "dog" not in calls[1][-1]["content"]
     assert (response.answer, response.status) == ("$21", "answered")
 
@@ -81,7 +81,7 @@ def test_a_sum_is_shown_only_the_rate_in_its_own_unit(toys, fact, alone):
 def test_a_failed_sum_is_retried_on_the_readers_fact_alone(toys):
     replies = COST, "TOOL: calculate\nINPUT: 7 * 9", "Use the 3.", "TOOL: calculate\nINPUT: 7 * 3"
     response, calls = answer(
-        "What does a cat cost for 3 days?", *replies, docs=make_docs("A cat costs 7, for 9 lives.")
+        "What does a cat cost for 3 nights?", *replies, docs=make_docs("A cat costs 7, for 9 lives.")
     )
     assert (response.answer, response.status) == ("21", "answered")
     assert "lives" in calls[1][-1]["content"]
@@ -92,9 +92,9 @@ def test_a_failed_sum_is_retried_on_the_readers_fact_alone(toys):
 @pytest.mark.parametrize(
     ("question", "result", "status"),
     [
-        ("What does a cat cost for 3 days?", 21, "answered"),
-        ("What does a cat cost for 3 days?", 22, "unverified"),
-        ("What does a cat cost for 3 days?", 7, "unverified"),
+        ("What does a cat cost for 3 nights?", 21, "answered"),
+        ("What does a cat cost for 3 nights?", 22, "unverified"),
+        ("What does a cat cost for 3 nights?", 7, "unverified"),
         ("I paid 3 for the cat. How much is left?", 4, "answered"),
         ("I paid 3 for the cat. How much is left?", 21, "unverified"),
     ],
@@ -136,7 +136,7 @@ def test_the_same_span_is_a_sum_beside_a_rate_in_its_unit(toys):
 
 
 def test_a_look_up_is_ranked_with_its_question_and_read_alone(toys):
-    ranked, question = [], "What does a cat cost for 3 days?"
+    ranked, question = [], "What does a cat cost for 3 nights?"
     with use_reranker(lambda query, passage: ranked.append(query) or 0):
         response, _ = answer(question, COST, "TOOL: calculate\nINPUT: 7 * 3")
     assert ranked[-1] == f"{COST} {question}"
@@ -149,7 +149,7 @@ def test_a_look_up_is_ranked_with_its_question_and_read_alone(toys):
 def test_a_sum_may_use_a_figure_that_the_reader_is_less_sure_of(toys, found, margin, status):
     replies = [COST, "TOOL: calculate\nINPUT: 7 * 3"] if status == "answered" else [COST]
     with use_reader(lambda question, passage: Span(found, margin)):
-        response, _ = answer("What does a cat cost for 3 days?", *replies, docs=DOCS[:1])
+        response, _ = answer("What does a cat cost for 3 nights?", *replies, docs=DOCS[:1])
     assert response.status == status
 
 
@@ -173,3 +173,8 @@ def test_how_much_more_is_never_below_zero(toys, working, status):
     replies = COST, f"TOOL: calculate\nINPUT: {working}"
     question = "I paid 4. How much more does a cat cost?"
     assert answer(question, *replies, config=reflecting(max_attempts=0))[0].status == status
+
+
+def test_a_number_that_the_passage_has_in_another_unit_is_still_a_sum(toys):
+    docs, replies = make_docs("A cat costs $7 to board, 4 times at most."), (COST, "TOOL: calculate\nINPUT: 7 * 4")
+    assert answer("What does a cat cost for 4 nights?", *replies, docs=docs)[0].answer == "$28"
