@@ -1,6 +1,7 @@
 """Sums whose operation the wording gives away. Asked what is left, a small model may multiply or divide."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from groundup.assistant.cues import asking_part
@@ -16,6 +17,7 @@ _KINDS = {
 }
 # A second amount may leave its unit out: "4 days in May and 5 in June".
 _AND_ANOTHER = re.compile(r"\b(?:and|plus)(?: then| another)? (\d+)(?=[.,?](?!\d)| (?:more|in|on|at|for|last|this)\b)")
+_LISTED = r"[^.!?]{0,80}(?:,|\band\b|\bplus\b)[^.!?]{0,80}"
 _NOT_ADDED = re.compile(r"\b(?:but|each|per|back|refund\w*|returned|cancel+ed|of (?:that|those|which|it|them))\b")
 # In order, each pattern and what takes its place in a question that asks for the figure alone.
 _PLAINER = [
@@ -96,9 +98,10 @@ def plan_later_year(year: float, answer: str, passage: str) -> Plan | None:
 
 def _are_added(amounts: list[Measure], scene: str) -> bool:
     """Say whether amounts of one unit are listed in one sentence, with nothing to set one against another."""
-    listed = r"[^.!?]{0,80}(?:,|\band\b|\bplus\b)[^.!?]{0,80}".join(re.escape(amount.text) for amount in amounts)
+    # Pair by pair: one pattern for the whole list takes exponential time to fail.
+    listed = all(re.search(_LISTED.join(re.escape(own.text) for own in pair), scene) for pair in pairwise(amounts))
     alike = len({amount.unit for amount in amounts}) == 1
-    return alike and bool(re.search(listed, scene)) and not _NOT_ADDED.search(scene)
+    return alike and listed and not _NOT_ADDED.search(scene)
 
 
 def _amounts_in_the_unit_asked(question: str, asking: str, kind: str) -> list[Measure]:

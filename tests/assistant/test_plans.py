@@ -59,6 +59,7 @@ def test_the_look_up_keeps_the_subject_and_loses_the_comparison(question, look_u
         "I have $30 left. How much is left after the fee?",
         "How much more do I earn after 5 years?",
         "I took 2 weeks. How many days are left?",
+        "I spent " + "$1, " * 20 + "and so. $2. How much is left?",
     ],
 )
 def test_a_question_that_is_not_one_plain_subtraction_gets_no_plan(question):
