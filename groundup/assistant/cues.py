@@ -35,13 +35,15 @@ _QUANTITY = re.compile(
 _YEAR = re.compile(r"(?<![$€£\d,.])(?:1[0-9]|20)\d\d\b(?! (?:hours|days|miles|dollars|euros|pounds))")
 _WHICH_YEAR = re.compile(r"\b(?:what|which) year\b", re.IGNORECASE)
 _LATER_YEAR = re.compile(
-    r"\b(?:what|which) year (?:will\b|(?:do|does|would)\b.*\b(?:expire|end|finish|lapse|run out|reach)\b)",
+    r"\b(?:what|which) year (?:will\b|(?:is|do|does|would|must|can|could|am)\b(?!.*\b(?:before|earlier|prior|ago)\b)"
+    r".*\b(?:expire|end|finish|lapse|run out|reach|deadline|due|eligible|qualify|next|until|latest|by)\b)",
     re.IGNORECASE,
 )
 _PHRASE = re.compile(
     r" (?:after|for|in|over|with|from|on) (?:\w+ )?(?:[$€£]?\d[\d,.]*k?|two|three|four|five|six)"
     r"(?:[ -][\w-]+){0,3}(?=\W*$)"
     r"| (?:left|remaining|(?:for |in )?this (?:year|quarter|month|week))(?=\W*$)"
+    r"|(?<=\bis) (?:left|remaining) (?:in|of|from|on)\b"
 )
 _AMOUNT = re.compile(r"\bhow (?:many|much)\b", re.IGNORECASE)
 _BRIEF = re.compile(r"\b(?:how (?:many|much|long|often|big|soon|far)|who|when)\b", re.IGNORECASE)
@@ -52,6 +54,8 @@ _UNIT = re.compile(r"\b(?:hour|day|week|month|quarter|year|once|twice|half|third
 _BAND = r"(?:[<>]|\b(?:less|fewer|more) than|\bunder|\bover) ?\d+"
 _SUPPOSING = re.compile(r"(?:for (?:instance|example)|imagine|suppose|let['’]s say|if (?:you|we) (?:had|were))\b", re.I)
 _GAP = re.compile(r"\b(how (?:many|much)) (?:more|less|fewer)\b", re.IGNORECASE)
+_EACH = re.compile(r"\b(?:each|apiece)\b", re.IGNORECASE)
+_SHARING = re.compile(r"\b(?:split|shar(?:e|ed|ing)|divid\w+|spread\w*|evenly|equal\w*|between|among)\b", re.IGNORECASE)
 _TOTAL = re.compile(r"\b(?:total|combined|altogether|add up|in all)\b", re.IGNORECASE)
 _REMAINDER = re.compile(
     r"\b(?:left|remains?|remaining)\W*$|\bhow (?:many|much) (?:more|longer)\b.*\buntil\b|\bdoes that leave\b",
@@ -123,6 +127,11 @@ def sets_the_scene(question: str, passage: str) -> bool:
     if not wanted or not units or asks_for_total(question) or is_its_rate(question, passage):
         return False
     return all(re.fullmatch(_PERIOD, unit) and unit != wanted[1] for unit in units)
+
+
+def asks_for_each(question: str, passage: str) -> bool:
+    """In "I have 2 tests. How long is each?", the 2 is no part of a sum, if the passage says how long each is."""
+    return bool(_EACH.search(asking_part(question)) and _EACH.search(passage)) and not _SHARING.search(question)
 
 
 def is_its_rate(question: str, fact: str) -> bool:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from groundup.assistant.bands import in_band
 from groundup.assistant.config import Config
 from groundup.assistant.cues import (
     echoes,
@@ -87,7 +88,14 @@ def _findings(query: str, hits: list[Hit], at_first: int) -> list[Finding]:
     findings = read(hits[:at_first])
     if max(finding.margin for finding in findings) < SURE and not is_yes_or_no(query):
         findings += [finding for finding in read(hits[at_first : at_first + FURTHER]) if finding.margin > 0]
-    return sorted(findings, key=lambda finding: -finding.margin)
+    return sorted(_without_other_bands(query, findings), key=lambda finding: -finding.margin)
+
+
+def _without_other_bands(query: str, findings: list[Finding]) -> list[Finding]:
+    """The reader cannot tell that 2 is less than 5. A lone band stays, as it may be the very limit asked about."""
+    fits = [in_band(query, finding.passage["text"]) for finding in findings]
+    settled = {finding.file for finding, fit in zip(findings, fits) if fit}
+    return [finding for finding, fit in zip(findings, fits) if fit is not False or finding.file not in settled]
 
 
 def _weighed(query: str, hit: Hit, span: Span, best_score: float) -> Finding:

@@ -5,6 +5,7 @@ from functools import partial
 
 from groundup.assistant.config import Config
 from groundup.assistant.cues import (
+    asks_for_each,
     asks_for_later_year,
     asks_for_total,
     counts_days,
@@ -85,7 +86,7 @@ def _plan(question: str, answer: str, passage: str) -> Plan | None:
 
 def _needs_sum(question: str, evidence: Evidence) -> bool:
     asked, passage = set(quantities(question)), full_text(evidence.best.passage)
-    stated = _states(passage, question) or sets_the_scene(question, passage)
+    stated = _states(passage, question) or sets_the_scene(question, passage) or asks_for_each(question, passage)
     only_describes = (evidence.sure and stated) or picks_a_band(question, passage)
     return counts_days(question) or bool(asked and (asks_for_total(question) or not only_describes))
 

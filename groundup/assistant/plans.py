@@ -28,6 +28,7 @@ _PLAINER = [
     ),
     (r"\bhow (?:many (?:months|years)(?= until| before| does)|many(?= until| before)|much longer)", "how long"),
     (r" (?:(?:is|are|go|goes|be|falls?) )?(?:beyond|outside|over|above|exceeds?)\b(?! \d)", " is"),
+    (r"^what(?:['’]s| is) (?:left|remaining)\b", "how much is there"),
     (r"\b(is|are) (?:left|remaining)(?=\W*$)", r"\1 there"),
     (r"(?: not|n['’]t)(?= (?:be )?(?:cover|pa[iy]|reimburse))| left\b| remaining\b| still\b", ""),
     (r"\bunpaid(?=\W*$)", "paid"),

@@ -1,7 +1,8 @@
 import pytest
 from asking import COST, DOCS, answer, reflecting
 
-from groundup.assistant.cues import quantities, without_quantities
+from groundup.assistant.cues import asks_for_each, asks_for_later_year, quantities, without_quantities
+from groundup.assistant.plans import difference_asked
 from groundup.checks.toys import make_docs
 from groundup.models.reader import Span, use_reader
 from groundup.models.reranker import use_reranker
@@ -178,3 +179,34 @@ def test_how_much_more_is_never_below_zero(toys, working, status):
 def test_a_number_that_the_passage_has_in_another_unit_is_still_a_sum(toys):
     docs, replies = make_docs("A cat costs $7 to board, 4 times at most."), (COST, "TOOL: calculate\nINPUT: 7 * 4")
     assert answer("What does a cat cost for 4 nights?", *replies, docs=docs)[0].answer == "$28"
+
+
+@pytest.mark.parametrize(
+    ("question", "passage", "expected"),
+    [
+        ("I have 2 tests. How long is each?", "Each test takes 45 minutes.", True),
+        ("I have 2 tests. How long is each?", "The tests take 90 minutes.", False),
+        ("We split it between 2. How much does each get?", "Each grant is $90.", False),
+        ("Each of my 2 cats needs one. How much is that?", "Each collar is $9.", False),
+    ],
+)
+def test_a_question_about_each_one_needs_no_sum(question, passage, expected):
+    assert asks_for_each(question, passage) is expected
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("I left in 2011. What year is my deadline?", True),
+        ("I joined in 2011. In which year am I eligible?", True),
+        ("It is due in 2011. What year is the latest notice before that?", False),
+        ("It ends in 2011. In what year was it issued?", False),
+    ],
+)
+def test_asks_for_later_year(question, expected):
+    assert asks_for_later_year(question) is expected
+
+
+def test_a_look_up_asks_for_the_whole_and_not_for_what_is_left():
+    assert without_quantities("How much is left of the grant?") == "How much is the grant?"
+    assert difference_asked("I spent $3. What's left of the grant?").look_up.endswith("How much is there of the grant?")
