@@ -6,13 +6,15 @@ from groundup.assistant.config import Config
 from groundup.assistant.cues import main_terms
 from groundup.assistant.search import Search
 from groundup.models.likeness import likeness
+from groundup.models.reader import prompts_question
 from groundup.models.reranker import relevance
 from groundup.reference import Doc, Hit, full_text
 
 # Chosen on dev questions.
 CANDIDATES = 64  # how many hits the larger embedder sees
 FINALISTS = 16  # how many of those the reranker sees
-LIKENESS_WEIGHT, RELEVANCE_WEIGHT = 2.0, 0.04  # what each of the two adds to a hit's score
+SHORTLIST = 10  # how many of those the reader scores as the source of the question
+LIKENESS_WEIGHT, RELEVANCE_WEIGHT, PROMPTING_WEIGHT = 2.0, 0.04, 1.0  # what each of the three adds to a hit's score
 WORDS_ALLOWANCE = 0.15  # off the threshold, when one passage holds every main word of the query
 COMMON_COUNT, COMMON_IN_PASSAGES, COMMON_IN_FILES = 20, 0.2, 2 / 3  # a name past all three is everywhere
 
@@ -34,7 +36,8 @@ def likeliest(query: str, search: Search, config: Config, count: int) -> list[Hi
         hits = search.search(subject, len(hits)).hits
     finalists = _by_likeness(subject, hits)[:keep]
     scores = relevance(query, [full_text(hit.doc) for hit in finalists])
-    return _ranked([hit.score + RELEVANCE_WEIGHT * score for hit, score in zip(finalists, scores)], finalists)
+    reranked = _ranked([hit.score + RELEVANCE_WEIGHT * score for hit, score in zip(finalists, scores)], finalists)
+    return _by_prompting(query, reranked[: max(SHORTLIST, count)])
 
 
 def _without_common_names(query: str, passages: list[Doc]) -> str:
@@ -61,6 +64,12 @@ def _by_likeness(query: str, hits: list[Hit]) -> list[Hit]:
         for (score, doc), own in zip(hits, readings, strict=True)
     ]
     return _ranked(scores, hits)
+
+
+def _by_prompting(query: str, hits: list[Hit]) -> list[Hit]:
+    """A likeness can rest on one strong word. To prompt the question, a passage must account for all of its words."""
+    scores = prompts_question(query, [full_text(hit.doc) for hit in hits])
+    return _ranked([hit.score + PROMPTING_WEIGHT * score for hit, score in zip(hits, scores, strict=True)], hits)
 
 
 def _readings(passage: Doc) -> list[str]:

@@ -15,6 +15,7 @@ NO_ANSWER = "unanswerable"
 OPEN_PROMPT = f'Read this and answer the question. If the question is unanswerable, say "{NO_ANSWER}".\n\n{{}}\n\n{{}}'
 YES_NO_PROMPT = "{}\n\nQuestion: {}\n\nAnswer yes or no."
 CHECK_PROMPT = 'Does "{}" contain the correct answer to "{}"\nOPTIONS:\n- yes\n- no'
+ASKING_PROMPT = "Passage: {}\nPlease write a question based on this passage."
 HOPELESS = -1.5  # below this, a passage is not worth a guess and a check
 PASSAGE_TOKENS = 384
 QUESTION_TOKENS = 96
@@ -50,6 +51,18 @@ def yes_or_no(question: str, passage: str) -> Span:
         return stand_in(YES_NO_PROMPT.format("", question), passage)
     margin = _recorded_yes(YES_NO_PROMPT, question, passage)
     return Span("yes" if margin > 0 else "no", abs(margin))
+
+
+def prompts_question(question: str, passages: Sequence[str]) -> list[float]:
+    """Return how readily each passage would prompt this very question: its mean log-probability for each token.
+
+    The idea is from Sachan and others (2022), "Improving Passage Retrieval with Zero-Shot Question Generation".
+    """
+    if _stand_in.get():
+        return [0.0] * len(passages)
+    asked = f"{ASKING_PROMPT.format('')} {question}"
+    records = recorded_or_run("relevance", READER_MODEL, asked, passages, partial(_likelihoods, question))
+    return [record["score"] for record in records]
 
 
 @contextmanager
@@ -99,6 +112,21 @@ def _forbid_refusal(first_token: int, would_refuse: Any, written: Any, scores: A
     if written.shape[1] == 1:
         scores[would_refuse, first_token] = -float("inf")
     return scores
+
+
+def _likelihoods(question: str, passages: list[str]) -> list[Record]:
+    import torch
+
+    tokenizer, network = _load()
+    tokens = tokenizer(_shortened(question, QUESTION_TOKENS), return_tensors="pt").input_ids
+    scores = []
+    for start in range(0, len(passages), BATCH):
+        inputs = _encode(ASKING_PROMPT, "", passages[start : start + BATCH])
+        wanted = tokens.repeat(len(inputs.input_ids), 1)
+        with _one_at_a_time, torch.inference_mode():
+            logits = network(**inputs, labels=wanted, use_cache=False).logits
+            scores += logits.log_softmax(-1).gather(-1, wanted[..., None]).mean((1, 2)).tolist()
+    return [{"score": round(score, 3)} for score in scores]
 
 
 def _recorded_yes(prompt: str, question: str, passage: str) -> float:

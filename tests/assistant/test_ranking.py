@@ -1,6 +1,6 @@
 import pytest
 
-from groundup.assistant import Assistant, Config
+from groundup.assistant import Assistant, Config, ranking
 from groundup.assistant.ranking import likeliest
 from groundup.checks.toys import make_docs
 from groundup.models.likeness import use_likeness
@@ -23,6 +23,20 @@ def test_the_larger_embedder_sees_further_down_than_the_reranker(toys):
     ):
         assert ranked("A kitten?", many(40, "A cat naps.") + many(1, "A cat costs $7."))[0] == "A cat costs $7."
     assert len(reranked) == 16
+
+
+def test_the_passage_that_would_prompt_the_question_comes_first(toys, monkeypatch):
+    scored = []
+
+    def prompting(query, texts):
+        scored.extend(texts)
+        return [-2 if "$" in text else -3 for text in texts]
+
+    docs = many(9, "A cat naps.") + many(1, "A cat costs $7.") + many(9, "A cat sits by the door.")
+    assert ranked("A kitten?", docs)[0] == "A cat naps."
+    monkeypatch.setattr(ranking, "prompts_question", prompting)
+    assert ranked("A kitten?", docs)[0] == "A cat costs $7."
+    assert len(scored) == 10
 
 
 def test_a_passage_is_as_alike_as_its_best_sentence(toys):

@@ -1,7 +1,7 @@
 import pytest
 
 from groundup.models import likeness, pairs, reader, reranker
-from groundup.models.reader import Span, best_spans, yes_or_no
+from groundup.models.reader import Span, best_spans, prompts_question, yes_or_no
 from groundup.models.recordings import NoRecording, replay_only
 from groundup.models.reranker import relevance
 
@@ -44,13 +44,15 @@ def test_each_kind_of_result_is_kept_apart(monkeypatch):
     monkeypatch.setattr(reader, "_yes", lambda *arguments: 2)
     monkeypatch.setattr(likeness, "_score", lambda question, passages: [{"score": 0.5}])
     monkeypatch.setattr(reranker, "_score", lambda question, passages: [{"score": 3}])
+    monkeypatch.setattr(reader, "_likelihoods", lambda question, passages: [{"score": -4}])
     for _ in range(2):
+        assert prompts_question("Is it?", ["a"]) == [-4]
         assert best_spans("Is it?", ["a"]) == [Span("it is", 2)]
         assert likeness.likeness("Is it?", ["a"]) == [0.5]
         assert (yes_or_no("Is it?", "a"), relevance("Is it?", ["a"])) == (Span("yes", 2), [3])
 
 
-@pytest.mark.parametrize("judge", [best_spans, relevance, likeness.likeness])
+@pytest.mark.parametrize("judge", [best_spans, prompts_question, relevance, likeness.likeness])
 def test_replay_alone_never_downloads_a_model(monkeypatch, judge):
     monkeypatch.setattr(pairs, "on_disk", lambda name: None)
     with replay_only(), pytest.raises(NoRecording, match="not on this machine"):
@@ -83,6 +85,13 @@ def test_the_real_reader_agrees_with_its_recording(monkeypatch):
     assert best_spans("Is further leave paid or unpaid?", ["Further leave is unpaid."])[0].text == "unpaid"
     assert yes_or_no("Is the rotavator free?", PASSAGE).text == "no"
     assert best_spans(QUESTION, [PASSAGE + " word" * 2000])[0].margin > 0
+
+
+@pytest.mark.full
+def test_the_real_reader_finds_the_passage_that_prompts_a_question():
+    others = ["word " * 2000, "Hens may be kept.", "The shed is hired out at £9 per day.", "The rotavator is red."]
+    scores = prompts_question(QUESTION, [*others, PASSAGE])
+    assert 0 > scores[-1] > max(scores[:-1])
 
 
 @pytest.mark.full
