@@ -24,7 +24,7 @@ from groundup.state.notices import progress
 from groundup.state.paths import home
 
 FORMAT_VERSION = 1
-RECIPE = 1  # raise it when the readers or `passages_of` change, and every file is read again
+RECIPE = 2  # raise it when the readers or `passages_of` change, and every file is read again
 BATCH = 64
 TABLES = (
     "CREATE TABLE documents (name TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, document TEXT NOT NULL)",

@@ -12,6 +12,8 @@ LONGEST_CHARACTERS = 1_500  # for text with few spaces, which would overflow the
 STATEMENT = re.compile(r"(?:\S+ ){3,}\S+[.!]")  # four words or more, and a sentence's end
 TABLE = re.compile(r"^\|.*\|$(?:\n\|.*\|$)+", re.MULTILINE)
 RULE_CELL = re.compile(r":?-+:?")
+# Before a list's item of several sentences, unless that is indented, or follows the line that introduces the list.
+BEFORE_LONG_ITEM = re.compile(r"(?<![:\n])\n+(?=(?:[-*•]|\d{1,2}[.)]) [^\n]*\w\W?[.!?] \S)")
 FIGURE = re.compile(r"\d")
 PERIOD = re.compile(r"(?<![$€£])\b(?:20\d\d|Q\d)\b")
 
@@ -20,7 +22,8 @@ def passages_of(doc: dict[str, Any], words: int, parts: Parts) -> list[Doc]:
     """Return runs of whole sentences from one paragraph. Each has its file as `source`, and its `place` there."""
 
     def cut(text: str) -> list[str]:
-        chunks = [chunk for block in _blocks(text) for chunk in parts["chunk_by_sentence"](block, words)]
+        runs = [run for block in _blocks(text) for run in _runs_of_items(block, words)]
+        chunks = [chunk for run in runs for chunk in parts["chunk_by_sentence"](run, words)]
         pieces = [piece for chunk in chunks for piece in parts["chunk_document"](chunk, max(words, LONGEST_WORDS), 20)]
         step = LONGEST_CHARACTERS
         return [piece[start : start + step] for piece in pieces for start in range(0, len(piece), step)]
@@ -53,6 +56,11 @@ def _blocks(text: str) -> list[str]:
     """Return the paragraphs. A table's row is one, and a list stays with the line that introduces it."""
     text = TABLE.sub(lambda table: "\n\n".join(["", *_rows(table[0]), ""]), text)
     return [block for block in re.split(r"(?<!:)\n\s*\n", text) if block.strip()]
+
+
+def _runs_of_items(block: str, words: int) -> list[str]:
+    """Cut by sentences alone, a long list could leave an item's label at the end of the passage before its own."""
+    return BEFORE_LONG_ITEM.split(block) if len(block.split()) > words else [block]
 
 
 def _rows(table: str) -> list[str]:

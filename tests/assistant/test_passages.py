@@ -38,3 +38,13 @@ def test_a_heading_that_states_a_fact_is_a_passage_too(tmp_path, below):
 @pytest.mark.parametrize("heading", ["Opening hours of the office", "When does the office close?", "Acme Inc."])
 def test_a_heading_that_only_names_its_section_is_not(tmp_path, heading):
     assert under(f"## {heading}", tmp_path) == [(f"Notices, {heading}", "Ask at the desk.")]
+
+
+@pytest.mark.parametrize("mark", ["-", "*", "•", "2."])
+def test_an_items_label_stays_with_what_it_labels(mark):
+    green, red = f"{mark} Green flag. Swim {'on and ' * 15}on.", f"{mark} Red flag. Stay out of the water until noon."
+    assert texts(f"{green}\n{red}") == [green, red]
+
+
+def test_a_short_list_stays_whole():
+    assert len(texts("Flags:\n\n- Green. Swim.\n- Red. Stay out.")) == 1
