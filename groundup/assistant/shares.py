@@ -2,25 +2,27 @@
 
 import re
 
-from groundup.assistant.cues import quantities
-from groundup.assistant.measures import MONEY, Measure, measures_in
+from groundup.assistant.cues import asking_part, main_terms, quantities
+from groundup.assistant.measures import MONEY, Measure, asked_unit, measures_in, singular
 from groundup.assistant.plans import Plan, difference_asked
-from groundup.reference import numbers_in
+from groundup.reference import numbers_in, split_sentences
 
 _PERCENT = re.compile(r"(\d+(?:\.\d+)?) ?(?:%|percent\b)")
 _FRACTION = re.compile(r"(?<![\d/])(\d+)/([1-9]\d*) of (?:(?:your|their|the) )?([a-z]+)")
+_PERCENT_OF = re.compile(r"(?<![\d.–-])(?<![\d%] to )(\d+(?:\.\d+)?) ?(?:%|percent) of (?:(?:all|our|the) )*([a-z]+)")
+_NEGATION = re.compile(r"\b(?:not|never)\b|n['’]t\b")
 _PAID_BY_ANOTHER = re.compile(r"\b(?:contributes|covers|pays|reimburses|refunds|subsidi[sz]es|discount)\b|% off\b")
 _PAID_BY_THE_ASKER = re.compile(r"\b(?:you|employees?|members?|staff) (?:\w+ )?(?:pay|contribute|cover)", re.IGNORECASE)
 
 
 def plan_share(question: str, answer: str, passage: str) -> Plan | None:
-    """Return the sum for a fraction of the question's amount, or for the rest of a cost that another pays part of."""
+    """Return the sum for a share of the question's amount, or for the rest of a cost that another pays part of."""
     amounts = measures_in(question)
     if len(amounts) != 1 or len(quantities(question)) != 1:
         return None
     given, pointed, difference = amounts[0], set(numbers_in(answer)), difference_asked(question)
     if not difference:
-        return _fraction_of(given, answer, passage)
+        return _fraction_of(given, answer, passage) or _percent_of(given, asking_part(question), pointed, passage)
     shares = [found for found in _PERCENT.finditer(passage) if float(found[1]) in pointed]
     if given.unit != MONEY or difference.kind == "gap" or len(shares) != 1 or not _PERCENT.search(answer):
         return None
@@ -36,4 +38,18 @@ def _fraction_of(given: Measure, answer: str, passage: str) -> Plan | None:
         if f"{top}/{bottom}" in answer and noun.startswith(given.unit):
             figure = Measure(int(top) / int(bottom), "fraction", f"{top}/{bottom}")
             return Plan(figure, f"{given.value:.12g} * {top} / {bottom}")
+    return None
+
+
+def _percent_of(given: Measure, asking: str, pointed: set[float], passage: str) -> Plan | None:
+    """Where 30% of seeds sprout, the share answers how many sprout, and not how many die."""
+    if not asking.lower().startswith("how many") or asked_unit(asking) not in ("", given.unit):
+        return None
+    for sentence in split_sentences(passage):
+        same_fate = (main_terms(asking) - main_terms(given.text)) & main_terms(sentence)
+        if not same_fate or bool(_NEGATION.search(asking)) != bool(_NEGATION.search(sentence)):
+            continue
+        for found in _PERCENT_OF.finditer(sentence):
+            if float(found[1]) in pointed and singular(found[2]) == given.unit:
+                return Plan(Measure(float(found[1]), "percent", f"{found[1]}%"), f"{given.value:.12g} * {found[1]}%")
     return None

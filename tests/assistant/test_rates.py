@@ -117,6 +117,12 @@ def test_dividing_undoes_multiplying():
         ("It costs $400. What is my share?", "15%", "Members pay 15%, and the club covers the rest.", None),
         ("It costs $400. How much does the club pay?", "85%", SHARES, None),
         ("I have 600 cats. How many vest each month?", "1/24", "You vest 1/24 of your shares.", None),
+        ("I sow 50 seeds. How many will sprout?", "30%", "About 30% of the seeds sprout.", "50 * 30%"),
+        ("I sow 50 seeds. How many seeds will die?", "30%", "About 30% of the seeds sprout.", None),
+        ("I sow 50 seeds. How many won't sprout?", "30%", "About 30% of the seeds sprout.", None),
+        ("I sow 50 bulbs. How many will sprout?", "30%", "About 30% of the seeds sprout.", None),
+        ("I sow 50 seeds. How many will sprout?", "20-30%", "About 20-30% of the seeds sprout.", None),
+        ("I sow 50 seeds. How many will sprout?", "20% to 30%", "From 20% to 30% of seeds sprout.", None),
     ],
 )
 def test_a_share(question, found, passage, expression):
@@ -131,6 +137,7 @@ def test_a_share(question, found, passage, expression):
         ("How much does a cat cost over a full year?", "$7", "A cat costs $7 per month.", "$84"),
         ("We are 9 cats. How many boats do the cats need?", "4", "Boats hold up to 4 cats.", "3"),
         ("My cat costs $400. What is my share?", "85%", "The club pays 85% of what a cat costs.", "$60"),
+        ("I have 50 cats. How many will purr?", "30%", "About 30% of cats purr.", "15"),
     ],
 )
 def test_the_sum_is_calculated_verified_and_cited_with_no_model_call(toys, question, found, passage, result):
