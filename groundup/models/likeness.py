@@ -1,18 +1,21 @@
-"""A larger embedder, too slow for a whole index, for a second look at a few passages. Its results are recorded."""
+"""A larger embedder, too slow for a whole index, for a second look at some passages. Its results are recorded."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from groundup.models import recordings
 from groundup.models.hub import LIKENESS_MODEL, fetch
 from groundup.models.pairs import Record, pair_scores
+from groundup.models.request import digest
+from groundup.state.notices import progress
 from groundup.state.scoped import holding
 
-KEPT_VECTORS = 4_096  # the same passages come up for many questions
+BATCH = 16
 
 _stand_in: ContextVar[Callable[[str, str], float] | None] = ContextVar("likeness", default=None)
 
@@ -30,12 +33,27 @@ def use_likeness(function: Callable[[str, str], float]) -> Iterator[None]:
 
 
 def _score(question: str, passages: list[str]) -> list[Record]:
-    return [{"score": round(float(_vector(question) @ _vector(passage)), 3)} for passage in passages]
+    asked, *vectors = _vectors([question, *passages])
+    return [{"score": round(float(asked @ vector), 3)} for vector in vectors]
 
 
-@lru_cache(KEPT_VECTORS)
-def _vector(text: str) -> np.ndarray:
-    return _load().encode(text, normalize_embeddings=True, show_progress_bar=False)
+def _vectors(texts: list[str]) -> list[np.ndarray]:
+    """The same passages come up for many questions, so each vector is kept on disk as soon as it is known."""
+    keys = {text: digest([LIKENESS_MODEL, text]) for text in texts}
+    kept = None if recordings.replay_mode() == "off" else recordings.own_cache("likeness")
+    known = kept.get_many(list(keys.values())) if kept else {}
+    missing = sorted((text for text, key in keys.items() if key not in known), key=len)
+    for start in progress(range(0, len(missing), BATCH), "Comparing passages, in batches"):
+        batch = missing[start : start + BATCH]
+        new = {keys[text]: vector.astype("<f4").tobytes() for text, vector in zip(batch, _encode(batch), strict=True)}
+        if kept:
+            kept.put_many(new)
+        known |= new
+    return [np.frombuffer(known[keys[text]], "<f4") for text in texts]
+
+
+def _encode(texts: list[str]) -> np.ndarray:
+    return _load().encode(texts, normalize_embeddings=True, show_progress_bar=False)
 
 
 @cache

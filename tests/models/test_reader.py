@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from groundup.models import likeness, pairs, reader, reranker
@@ -50,6 +51,39 @@ def test_each_kind_of_result_is_kept_apart(monkeypatch):
         assert best_spans("Is it?", ["a"]) == [Span("it is", 2)]
         assert likeness.likeness("Is it?", ["a"]) == [0.5]
         assert (yes_or_no("Is it?", "a"), relevance("Is it?", ["a"])) == (Span("yes", 2), [3])
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """The texts that the larger embedder is given. It puts those with a price at right angles to the rest."""
+    texts = []
+
+    def encode(batch):
+        if "interrupt" * 9 in batch:
+            raise KeyboardInterrupt
+        texts.extend(batch)
+        return np.array([[1.0, 0.0] if "£" in text else [0.0, 1.0] for text in batch])
+
+    monkeypatch.setattr(likeness, "_encode", encode)
+    return texts
+
+
+def test_a_passage_is_embedded_once_for_all_questions(encoded, monkeypatch):
+    assert likeness.likeness("£?", [PASSAGE, "Hens.", PASSAGE]) == [1, 0, 1]
+    assert likeness.likeness("Birds?", [PASSAGE, "Hens."]) == [0, 1]
+    assert sorted(encoded) == sorted(["£?", "Birds?", "Hens.", PASSAGE])
+    monkeypatch.setenv("GROUNDUP_REPLAY", "off")
+    likeness.likeness("Birds?", ["Hens."])
+    assert encoded[4:] == ["Hens.", "Birds?"]
+
+
+def test_comparing_resumes_after_an_interruption(encoded):
+    passages = [f"Passage {number}" for number in range(40)]
+    with pytest.raises(KeyboardInterrupt):
+        likeness.likeness("£?", [*passages, "interrupt" * 9])
+    assert 0 < len(encoded) < 41
+    assert likeness.likeness("£?", passages) == [0] * 40
+    assert len(encoded) == 41
 
 
 @pytest.mark.parametrize("judge", [best_spans, prompts_question, relevance, likeness.likeness])
