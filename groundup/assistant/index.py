@@ -81,6 +81,10 @@ class Index:
             shelves = {name: _shelf(*rest) for name, recipe, *rest in rows if recipes.get(name) == recipe}
         changed = [doc for doc in documents if doc["id"] not in shelves]
         passages = {doc["id"]: passages_of(doc, words, Parts()) for doc in progress(changed, "Cutting up")}
+        for name, shelf in self._of_older_recipes(changed, embedder, words).items():
+            if shelf.passages == passages[name]:  # it is cut just as before, so its vectors still hold
+                shelves[name] = Shelf(passages.pop(name), *count_terms(shelf.passages), shelf.vectors)
+                self._save(name, recipes[name], shelves[name])
         for name in progress([] if embedded else list(passages), "Indexing"):
             if own := passages.pop(name):
                 shelves[name] = shelve_words(own)
@@ -97,6 +101,13 @@ class Index:
                 self._save(name, recipes[name], shelves[name])
                 vectors = []
         return [shelves[doc["id"]] for doc in documents if doc["id"] in shelves]
+
+    def _of_older_recipes(self, documents: list[dict[str, Any]], embedder: str | None, words: int) -> dict[str, Shelf]:
+        """Return the shelves that an earlier release made of these very documents, with the same settings."""
+        older = {digest([recipe, embedder, words, doc]) for doc in documents for recipe in range(1, RECIPE)}
+        with self._open() as database:
+            rows = database.execute("SELECT * FROM shelves") if older else []
+            return {name: _shelf(*rest) for name, recipe, *rest in rows if recipe in older}
 
     def _save(self, name: str, recipe: str, shelf: Shelf) -> None:
         texts = json.dumps(shelf.passages), json.dumps(shelf.words)
