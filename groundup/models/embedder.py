@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from groundup.models import recordings
+from groundup.models.batches import encode_and_keep
 from groundup.models.hub import EMBEDDING_MODEL, fetch, on_disk
 from groundup.models.request import digest
 from groundup.state.errors import GroundupError
-from groundup.state.notices import progress, warn
+from groundup.state.notices import warn
 from groundup.state.scoped import holding
 
 DIMENSIONS = 384
@@ -39,7 +40,8 @@ def embed(text_or_texts: str | Iterable[str]) -> np.ndarray:
         return np.array([stand_in(text) for text in texts], dtype=float)
     keys = [digest([EMBEDDING_MODEL, text]) for text in texts]
     known = recordings.look_up("embeddings", keys)
-    known |= _compute({key: text for key, text in zip(keys, texts, strict=True) if key not in known})
+    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
+    known |= encode_and_keep("embeddings", missing, _encode, BATCH, "Embedding")
     # A stored row is the vector followed by the text's length in tokens.
     rows = np.frombuffer(b"".join(known[key] for key in keys), dtype="<f4").reshape(-1, DIMENSIONS + 1)
     if too_long := int((rows[:, -1] > WINDOW_TOKENS).sum()):
@@ -58,21 +60,11 @@ def use_embedder(function: Callable[[str], Any]) -> Iterator[None]:
         yield
 
 
-def _compute(texts: dict[str, str]) -> dict[str, bytes]:
-    computed: dict[str, bytes] = {}
-    keys = sorted(texts, key=lambda key: len(texts[key]))
-    for start in progress(range(0, len(keys), BATCH), "Embedding, in batches"):
-        batch = keys[start : start + BATCH]
-        inputs = [texts[key] for key in batch]
-        model = _load()
-        vectors = model.encode(inputs, normalize_embeddings=True, show_progress_bar=False)
-        lengths = [len(ids) for ids in model.tokenizer(inputs, truncation=False, verbose=False)["input_ids"]]
-        rows = np.column_stack([vectors, lengths]).astype("<f4")
-        new = {key: row.tobytes() for key, row in zip(batch, rows, strict=True)}
-        if recordings.replay_mode() != "off":
-            recordings.own_cache("embeddings").put_many(new)
-        computed |= new
-    return computed
+def _encode(texts: list[str]) -> np.ndarray:
+    model = _load()
+    vectors = model.encode(texts, normalize_embeddings=True, show_progress_bar=False)
+    lengths = [len(ids) for ids in model.tokenizer(texts, truncation=False, verbose=False)["input_ids"]]
+    return np.column_stack([vectors, lengths])
 
 
 def embedder_folder() -> str:

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from groundup.models import recordings
+from groundup.models.batches import encode_and_keep
 from groundup.models.hub import LIKENESS_MODEL, fetch
 from groundup.models.pairs import Record, pair_scores
 from groundup.models.request import digest
-from groundup.state.notices import progress
 from groundup.state.scoped import holding
 
 BATCH = 16
@@ -39,17 +39,12 @@ def _score(question: str, passages: list[str]) -> list[Record]:
 
 def _vectors(texts: list[str]) -> list[np.ndarray]:
     """The same passages come up for many questions, so each vector is kept on disk as soon as it is known."""
-    keys = {text: digest([LIKENESS_MODEL, text]) for text in texts}
-    kept = None if recordings.replay_mode() == "off" else recordings.own_cache("likeness")
-    known = kept.get_many(list(keys.values())) if kept else {}
-    missing = sorted((text for text, key in keys.items() if key not in known), key=len)
-    for start in progress(range(0, len(missing), BATCH), "Comparing passages, in batches"):
-        batch = missing[start : start + BATCH]
-        new = {keys[text]: vector.astype("<f4").tobytes() for text, vector in zip(batch, _encode(batch), strict=True)}
-        if kept:
-            kept.put_many(new)
-        known |= new
-    return [np.frombuffer(known[keys[text]], "<f4") for text in texts]
+    keys = [digest([LIKENESS_MODEL, text]) for text in texts]
+    # Not `look_up`: a lesson ships the scores, and never these vectors.
+    known = {} if recordings.replay_mode() == "off" else recordings.own_cache("likeness").get_many(keys)
+    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
+    known |= encode_and_keep("likeness", missing, _encode, BATCH, "Comparing passages")
+    return [np.frombuffer(known[key], "<f4") for key in keys]
 
 
 def _encode(texts: list[str]) -> np.ndarray:
