@@ -75,13 +75,23 @@ class Index:
     def shelves(self, documents: list[dict[str, Any]], words: int, *, embedded: bool = True) -> list[Shelf]:
         """Return each document's passages, ready to search. Unless `embedded`, their vectors are left to a store."""
         embedder = EMBEDDING_MODEL if embedded else None
-        recipes = {doc["id"]: digest([RECIPE, embedder, words, doc]) for doc in documents}
+        by_name = {doc["id"]: doc for doc in documents}
+
+        def recipe_of(name: str, version: int = RECIPE) -> str:
+            return digest([version, embedder, words, by_name[name]])
+
+        recipes = {name: recipe_of(name) for name in by_name}
+        shelves: dict[str, Shelf] = {}
+        older: dict[str, Shelf] = {}  # made of the same document, with the same settings, by an earlier release
         with self._open() as database:
-            rows = database.execute("SELECT * FROM shelves")
-            shelves = {name: _shelf(*rest) for name, recipe, *rest in rows if recipes.get(name) == recipe}
+            for name, recipe, *rest in database.execute("SELECT * FROM shelves"):
+                if recipes.get(name) == recipe:
+                    shelves[name] = _shelf(*rest)
+                elif name in by_name and any(recipe == recipe_of(name, version) for version in range(1, RECIPE)):
+                    older[name] = _shelf(*rest)
         changed = [doc for doc in documents if doc["id"] not in shelves]
         passages = {doc["id"]: passages_of(doc, words, Parts()) for doc in progress(changed, "Cutting up")}
-        for name, shelf in self._of_older_recipes(changed, embedder, words).items():
+        for name, shelf in older.items():
             if shelf.passages == passages[name]:  # it is cut just as before, so its vectors still hold
                 shelves[name] = Shelf(passages.pop(name), *count_terms(shelf.passages), shelf.vectors)
                 self._save(name, recipes[name], shelves[name])
@@ -101,13 +111,6 @@ class Index:
                 self._save(name, recipes[name], shelves[name])
                 vectors = []
         return [shelves[doc["id"]] for doc in documents if doc["id"] in shelves]
-
-    def _of_older_recipes(self, documents: list[dict[str, Any]], embedder: str | None, words: int) -> dict[str, Shelf]:
-        """Return the shelves that an earlier release made of these very documents, with the same settings."""
-        older = {digest([recipe, embedder, words, doc]) for doc in documents for recipe in range(1, RECIPE)}
-        with self._open() as database:
-            rows = database.execute("SELECT * FROM shelves") if older else []
-            return {name: _shelf(*rest) for name, recipe, *rest in rows if recipe in older}
 
     def _save(self, name: str, recipe: str, shelf: Shelf) -> None:
         texts = json.dumps(shelf.passages), json.dumps(shelf.words)
