@@ -9,7 +9,7 @@ from groundup.reference import numbers_in, split_sentences
 
 _PERCENT = re.compile(r"(\d+(?:\.\d+)?) ?(?:%|percent\b)")
 _FRACTION = re.compile(r"(?<![\d/])(\d+)/([1-9]\d*) of (?:(?:your|their|the) )?([a-z]+)")
-_PERCENT_OF = re.compile(r"(?<![\d.–-])(?<![\d%] to )(\d+(?:\.\d+)?) ?(?:%|percent) of (?:(?:all|our|the) )*([a-z]+)")
+_PERCENT_OF = re.compile(rf"(?<![\d.–-])(?<![\d%] to ){_PERCENT.pattern} of (?:(?:all|our|the) )*([a-z]+)")
 _NEGATION = re.compile(r"\b(?:not|never)\b|n['’]t\b")
 _PAID_BY_ANOTHER = re.compile(r"\b(?:contributes|covers|pays|reimburses|refunds|subsidi[sz]es|discount)\b|% off\b")
 _PAID_BY_THE_ASKER = re.compile(r"\b(?:you|employees?|members?|staff) (?:\w+ )?(?:pay|contribute|cover)", re.IGNORECASE)
@@ -45,9 +45,9 @@ def _percent_of(given: Measure, asking: str, pointed: set[float], passage: str) 
     """Where 30% of seeds sprout, the share answers how many sprout, and not how many die."""
     if not asking.lower().startswith("how many") or asked_unit(asking) not in ("", given.unit):
         return None
+    fate, negated = main_terms(asking) - main_terms(given.text), bool(_NEGATION.search(asking))
     for sentence in split_sentences(passage):
-        same_fate = (main_terms(asking) - main_terms(given.text)) & main_terms(sentence)
-        if not same_fate or bool(_NEGATION.search(asking)) != bool(_NEGATION.search(sentence)):
+        if not fate & main_terms(sentence) or negated != bool(_NEGATION.search(sentence)):
             continue
         for found in _PERCENT_OF.finditer(sentence):
             if float(found[1]) in pointed and singular(found[2]) == given.unit:
