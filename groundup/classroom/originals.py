@@ -9,9 +9,6 @@ from groundup.models.request import digest
 from groundup.state.paths import STATE_FOLDER
 from groundup.state.store import Store
 
-# What workspaces were given before they kept a record. It is complete, and never needs another entry.
-UNRECORDED = Path(__file__).with_name("unrecorded_originals.json")
-
 
 def of_bytes(data: bytes) -> str:
     """Return a fingerprint of a whole file, whichever line endings it has."""
@@ -42,7 +39,7 @@ class Originals:
     def __init__(self, workspace: Path) -> None:
         # In the workspace even when GROUNDUP_HOME is set, since several workspaces may share that.
         self._store = Store("originals", workspace / STATE_FOLDER)
-        self._known: dict[str, list[str]] = json.loads(UNRECORDED.read_bytes()) | self._store.to_dict()
+        self._known: dict[str, list[str]] = self._store.to_dict()
         self._changed: dict[str, list[str]] = {}
 
     def of(self, name: str) -> list[str]:

@@ -20,7 +20,6 @@ from groundup.cli import main
 from groundup.state.errors import GroundupError
 from groundup.state.files import DRAFT_SUFFIX
 
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "formats"
 LESSON, SOLUTION, FIGURE = "notebooks/04_chunks.ipynb", "solutions/04_chunks.ipynb", "notebooks/figures/04_1.svg"
 FILES = [FIRST_LESSON, LESSON, SOLUTION, FIGURE]
 
@@ -155,14 +154,14 @@ def test_an_old_version_saved_again_by_an_open_tab_is_still_known(course, mine):
     assert prepare_workspace(mine) == [mine / LESSON]
 
 
-@pytest.mark.parametrize(("how", "is_updated"), [(None, True), (run, True), (edit, False)])
-def test_a_workspace_from_before_there_was_a_record(course, tmp_path, how, is_updated):
-    lesson = tmp_path / "old" / FIRST_LESSON
-    lesson.parent.mkdir(parents=True)
-    shutil.copy(FIXTURES / "unrecorded_lesson.json", lesson)
-    before = change(lesson, how) if how else None
-    prepare_workspace(tmp_path / "old")
-    assert lesson.read_bytes() == ((course / FIRST_LESSON).read_bytes() if is_updated else before)
+def test_without_its_record_a_workspace_keeps_all_that_differs_and_records_the_rest(course, mine):
+    (mine / ".groundup" / "originals.sqlite").unlink()
+    before = files(mine)
+    publish(course, "two", [LESSON])
+    assert (prepare_workspace(mine), files(mine)) == ([], before)
+    publish(course, "three")
+    prepare_workspace(mine)
+    assert files(mine) == files(course) | {LESSON: before[LESSON]}
 
 
 def test_a_dropped_lesson_is_set_aside_unless_edited(course, mine, capsys):
