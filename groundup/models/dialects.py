@@ -5,11 +5,10 @@ from typing import Any, Protocol
 
 from groundup.models import openai_form
 from groundup.models.blocks import Block, BlockMessage, ToolRequest, Turn, as_function, blocks_of, input_object, of_type
+from groundup.models.clients import client_for
 from groundup.models.providers import Endpoint
 from groundup.models.request import Request
 
-CONNECT_SECONDS = 10.0
-NO_KEY = "none"  # both clients insist on some key, even for a server that wants none
 OPENAI_MAX_STOPS = 4
 
 
@@ -62,7 +61,7 @@ class AnthropicDialect:
         import anthropic
 
         self.sdk: Any = anthropic
-        self.client: Any = anthropic.Anthropic(**_client_options(anthropic, endpoint))
+        self.client: Any = client_for(anthropic, endpoint)
         self.create: Any = self.client.messages.create
         self._endpoint = endpoint
 
@@ -108,7 +107,7 @@ class OpenAIDialect:
         import openai
 
         self.sdk: Any = openai
-        self.client: Any = openai.OpenAI(**_client_options(openai, endpoint))
+        self.client: Any = client_for(openai, endpoint)
         self.create: Any = self.client.chat.completions.create
         self._endpoint = endpoint
 
@@ -174,15 +173,6 @@ def _for_anthropic(message: BlockMessage) -> BlockMessage:
         if "field" not in block and (block["type"] != "text" or block["text"].strip())
     ]
     return {"role": message["role"], "content": content}
-
-
-def _client_options(sdk: Any, endpoint: Endpoint) -> dict[str, Any]:
-    return {
-        "api_key": endpoint.key or NO_KEY,
-        "base_url": endpoint.url,
-        "timeout": sdk.Timeout(endpoint.timeout, connect=min(endpoint.timeout, CONNECT_SECONDS)),
-        "max_retries": 0,  # the SDKs retry in silence
-    }
 
 
 def _without_thinking(content: str) -> tuple[str, bool]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
-from groundup.models.providers import ROOM_KEY, Endpoint
+from groundup.models.providers import GATEWAY_KEY, PROVIDERS, ROOM_KEY, Endpoint
 from groundup.state.errors import GroundupError
 
 LONGEST_QUOTE = 300
@@ -69,6 +69,12 @@ def unreadable(endpoint: Endpoint) -> Failure:
 
 def _from_status(error: Any, endpoint: Endpoint) -> Failure:
     status, who = error.status_code, endpoint.title
+    if 300 <= status < 400:
+        return Failure(
+            f"{who} pointed to another address (error {status}), and your key and prompt were not sent there",
+            "If the server has moved, or wants https, put its present address in GROUNDUP_BASE_URL. "
+            "Otherwise check that your network is not showing a sign-in page.",
+        )
     if status in (401, 403):
         # The server's own words are left out: they often quote part of the key.
         return Failure(f"{who} refused access (error {status})", _key_advice(endpoint))
@@ -103,12 +109,15 @@ def _from_status(error: Any, endpoint: Endpoint) -> Failure:
 
 def _key_advice(endpoint: Endpoint) -> str:
     if not endpoint.key:
-        paid = f", or {endpoint.key_setting} for a service that charges" if endpoint.key_setting else ""
-        return f"It wants a key. In .env, beside GROUNDUP_BASE_URL, set {ROOM_KEY} for a room's server{paid}."
+        own_key = PROVIDERS[endpoint.provider].key_setting
+        return (
+            f"It wants a key. In the same place as GROUNDUP_BASE_URL (.env or the environment), set {ROOM_KEY} for a "
+            f"room's server, or {GATEWAY_KEY} for a service that charges. A placeholder such as changeme is not sent"
+            + (f", and nor is {own_key}, which goes only to its provider." if own_key else ".")
+        )
     return (
         f"Check that {endpoint.key_setting} holds a whole, current key that may use {endpoint.model_id}. "
         "A value in the environment wins over the one in .env."
-        + (f" The key of a room's server goes in {ROOM_KEY}." if endpoint.is_custom and endpoint.is_paid else "")
     )
 
 

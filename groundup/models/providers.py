@@ -1,15 +1,18 @@
 """The remote providers, and the settings that say how to reach one."""
 
 import math
+import os
 import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from groundup.state.errors import GroundupError
-from groundup.state.settings import setting
+from groundup.state.settings import from_file, setting
 
 DEFAULT_TIMEOUT = 60.0
 ROOM_KEY = "GROUNDUP_ROOM_KEY"
+GATEWAY_KEY = "GROUNDUP_GATEWAY_KEY"
+USUAL_PORTS = {"http": 80, "https": 443}
 PLACEHOLDER = re.compile(r"your.*key|key.*here|\.\.\.|…|^<.*>$|^(sk-(ant-)?)?x+$|^(change|replace).?me$", re.IGNORECASE)
 
 
@@ -41,7 +44,7 @@ class Endpoint:
 
     @property
     def is_paid(self) -> bool:
-        """A provider's key may be billed wherever it is sent. A room's key only opens the door."""
+        """A provider's key or a gateway's may be billed. A room's key only opens the door."""
         return bool(self.key) and self.key_setting != ROOM_KEY
 
     @property
@@ -59,13 +62,24 @@ class Endpoint:
 def read_endpoint(provider: str, model_id: str, base_url: str) -> Endpoint:
     """Return where to send requests, or raise an error that names the setting at fault."""
     known = PROVIDERS[provider]
-    url = _checked_address(base_url) if base_url else known.url
-    if provider == "anthropic":
-        url = url.removesuffix("/v1")  # this SDK adds it
-    if url != known.url and (key := _read_key(ROOM_KEY)):
-        return Endpoint(provider, model_id, url, _read_timeout(), key, ROOM_KEY)
-    key = _read_key(known.key_setting, required_by=known.title if url == known.url else "") if known.key_setting else ""
-    return Endpoint(provider, model_id, url, _read_timeout(), key, known.key_setting)
+    if not base_url or _is_same_place(_checked_address(base_url), known.url):
+        key = _providers_key(known) if known.key_setting else ""
+        return Endpoint(provider, model_id, known.url, _read_timeout(), key, known.key_setting)
+    url = base_url.removesuffix("/v1") if provider == "anthropic" else base_url  # this SDK adds it
+    return Endpoint(provider, model_id, url, _read_timeout(), *_key_set_for(base_url))
+
+
+def _is_same_place(url: str, own_url: str) -> bool:
+    """Say whether an address is the provider's own, however it is spelt. The request then goes to `own_url` itself."""
+
+    def place(address: str) -> tuple[object, ...]:
+        parts = urlsplit(address)
+        port = None if parts.port == USUAL_PORTS[parts.scheme] else parts.port
+        path = parts.path.rstrip("/").removesuffix("/v1")
+        return parts.username, (parts.hostname or "").rstrip("."), port, path, parts.query
+
+    # So http for a provider's https becomes https, but never the other way round.
+    return place(url) == place(own_url) and urlsplit(url).scheme in ("http", urlsplit(own_url).scheme)
 
 
 def _checked_address(url: str) -> str:
@@ -85,17 +99,43 @@ def _checked_address(url: str) -> str:
     return url
 
 
-def _read_key(name: str, required_by: str = "") -> str:
-    # `set NAME="key"` in the Windows command prompt keeps the quotes.
-    key = setting(name).strip("\"' ")
-    if not key or PLACEHOLDER.search(key):
-        if not required_by:
-            return ""
-        problem = "still holds the placeholder from the example" if key else "is not set"
-        raise GroundupError(
-            f"{name} {problem}. Put your {required_by} key after {name}= in the file .env in your workspace, "
-            "or set GROUNDUP_MODEL=local, which needs no key. See provider_setup.md."
+def _providers_key(known: Provider) -> str:
+    name = known.key_setting
+    if key := _checked_key(name, setting(name)):
+        return key
+    problem = "still holds the placeholder from the example" if setting(name) else "is not set"
+    raise GroundupError(
+        f"{name} {problem}. Put your {known.title} key after {name}= in the file .env in your workspace, "
+        "or set GROUNDUP_MODEL=local, which needs no key. See provider_setup.md."
+    )
+
+
+def _key_set_for(base_url: str) -> tuple[str, str]:
+    """Return the key for a server that is not the provider's, and its setting. The provider's key is never read."""
+    room = gateway = ""
+    # The environment may name one server and .env another, and each one's key is for that server alone.
+    for source in (os.environ, from_file()):
+        address, room_key, gateway_key = (
+            (source.get(name) or "").strip() for name in ("GROUNDUP_BASE_URL", ROOM_KEY, GATEWAY_KEY)
         )
+        is_here = address.rstrip("/") == base_url
+        if is_here or not address:
+            room = room or room_key
+        if is_here:  # it costs money, so it never follows an address that was set somewhere else
+            gateway = gateway or _checked_key(GATEWAY_KEY, gateway_key)
+    if room and gateway:
+        raise GroundupError(
+            f"{ROOM_KEY} and {GATEWAY_KEY} are both set, so nothing was sent. Keep the one that belongs to the server "
+            "in GROUNDUP_BASE_URL, and remove the other: a room's server is free, and a gateway charges."
+        )
+    return (gateway, GATEWAY_KEY) if gateway else (_checked_key(ROOM_KEY, room), ROOM_KEY)
+
+
+def _checked_key(name: str, value: str) -> str:
+    """Return the key in a setting's value. A placeholder is no key."""
+    key = value.strip("\"' ")  # `set NAME="key"` in the Windows command prompt keeps the quotes
+    if not key or PLACEHOLDER.search(key):
+        return ""
     if not re.fullmatch(r"[!-~]+", key):
         raise GroundupError(
             f"{name} holds a space, a curly quote or another character that no key has. Copy the key again."

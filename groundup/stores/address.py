@@ -10,6 +10,7 @@ from groundup.stores.base import StoreError
 GREETING_SECONDS = 3
 REQUEST_SECONDS = 30
 KEY_SETTING = "GROUNDUP_STORE_KEY"
+URL_SETTING = "GROUNDUP_STORE_URL"
 FORMS = (
     "Write chroma or qdrant, alone or with a folder or a URL, as in qdrant:my-folder or chroma:http://localhost:8000."
 )
@@ -33,7 +34,9 @@ class Address(NamedTuple):
     folder: str = ""  # with neither, the store is in the state folder
 
     def key(self) -> str:
-        key = setting(KEY_SETTING)
+        """Return the key that was set for this server. `--store` can name any other, and that gets none."""
+        is_its_server = setting(URL_SETTING).rstrip("/").lower() == self.url.lower()
+        key = setting(KEY_SETTING) if is_its_server else ""
         if not (key.isascii() and key.isprintable()):
             raise StoreError(f"{KEY_SETTING} holds a character that no key has. Copy the key again.")
         return key
@@ -82,7 +85,10 @@ def greet(address: Address) -> None:
             f"{kind.to_start} unless told otherwise. To work without a server, use the store {address.kind} alone."
         ) from None
     if reply.status_code in (401, 403):
-        raise StoreError(f"The server at {address.url} wants a valid key. Set {KEY_SETTING} in .env.")
+        raise StoreError(
+            f"The server at {address.url} wants a valid key. In .env, set {KEY_SETTING} to that key, and add "
+            f"{URL_SETTING}={address.url} on a line of its own: the key goes to that address alone."
+        )
     if reply.status_code != 200 or "json" not in reply.headers.get("content-type", ""):
         raise StoreError(
             f"The server at {address.url} does not answer as a working {name} does (status {reply.status_code}). "

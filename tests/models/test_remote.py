@@ -1,106 +1,32 @@
 """The real SDKs, talking to a scripted server on this machine."""
 
-import json
 import random
 import socket
-import threading
 import time
-import traceback
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from email.utils import formatdate
-from http.server import ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from json_handler import JSONHandler
+from scripted_server import (
+    KEY,
+    KEY_SETTINGS,
+    SILENCE,
+    both_sdks,
+    error_from,
+    every_provider,
+    failure,
+    paid_providers,
+    reply,
+)
 
-from groundup.models import ask, providers, remote, retries, spending
-from groundup.state.errors import GroundupError
+from groundup.models import ask, retries, spending
 from groundup.state.notices import GroundupWarning
 
-KEY = "sk-test-5ecret0123456789"
-KEY_SETTINGS = {"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY", "sarvam": "SARVAM_API_KEY"}
-SILENCE = object()
 EXAMPLE = Path(__file__).resolve().parents[2] / ".env.example"
 
-every_provider = pytest.mark.parametrize("provider", providers.PROVIDERS)
-paid_providers = pytest.mark.parametrize("provider", KEY_SETTINGS)
-both_sdks = pytest.mark.parametrize("provider", ["anthropic", "openai"])
 pytestmark = pytest.mark.filterwarnings("error::groundup.state.notices.GroundupWarning")
-
-
-def reply(provider, text="Hello", *, thinking=None, cut=False, reason=None):
-    if provider == "anthropic":
-        blocks = [{"type": "thinking", "thinking": thinking, "signature": "s"}] if thinking else []
-        blocks += [{"type": "text", "text": text}] if text else []
-        reason = reason or ("max_tokens" if cut else "end_turn")
-        return 200, {"content": blocks, "stop_reason": reason, "usage": {"input_tokens": 7, "output_tokens": 2}}, {}
-    message = {"role": "assistant", "content": text, "reasoning_content": thinking}
-    choice = {"index": 0, "message": message, "finish_reason": reason or ("length" if cut else "stop")}
-    return 200, {"choices": [choice], "usage": {"prompt_tokens": 7, "completion_tokens": 2}}, {}
-
-
-def failure(status, message="No.", headers=None, code=None):
-    return status, {"error": {"message": message, "code": code}}, headers or {}
-
-
-class Handler(JSONHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(SimpleNamespace(path=self.path, headers=self.headers, body=body))
-        step = self.server.script.pop(0)
-        if step is SILENCE:
-            self.server.finished.wait()
-            return
-        self.answer(*step)
-
-
-@pytest.fixture(autouse=True)
-def server(tmp_path, monkeypatch):
-    """Stands at every provider's own address, so that no test can reach a live service."""
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.script, server.requests, server.waits, server.finished = [], [], [], threading.Event()
-    server.url = f"http://127.0.0.1:{server.server_port}"
-    for name, known in providers.PROVIDERS.items():
-        path = f"/{name}" if name == "anthropic" else f"/{name}/v1"
-        monkeypatch.setitem(providers.PROVIDERS, name, replace(known, url=server.url + path))
-    monkeypatch.setattr(remote, "sleep", server.waits.append)
-    monkeypatch.setattr(spending, "meter", spending.Meter())
-    remote._model_at.cache_clear()
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / ".env").touch()
-    for name in (*KEY_SETTINGS.values(), "GROUNDUP_BASE_URL", "GROUNDUP_MAX_CALLS", "GROUNDUP_TIMEOUT"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setenv("GROUNDUP_REPLAY", "off")
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    yield server
-    server.finished.set()
-    server.shutdown()
-    server.server_close()
-
-
-@pytest.fixture
-def use(server, monkeypatch):
-    def use(provider, *script, key=KEY, **settings):
-        server.script[:] = script
-        monkeypatch.setenv("GROUNDUP_MODEL", f"{provider}:tiny")
-        if key and provider in KEY_SETTINGS:
-            monkeypatch.setenv(KEY_SETTINGS[provider], key)
-        for name, value in settings.items():
-            monkeypatch.setenv(f"GROUNDUP_{name.upper()}", str(value))
-
-    return use
-
-
-def error_from(*arguments, **options):
-    """Return the message of the error that `ask` raises, having checked that the key is nowhere in it."""
-    with pytest.raises(GroundupError) as caught:
-        ask(*arguments or ["Hi"], **options)
-    assert "5ecret" not in "".join(traceback.format_exception(caught.value))
-    return str(caught.value)
 
 
 def test_what_anthropic_is_sent(use, server):
@@ -144,36 +70,6 @@ def test_a_server_of_ones_own_needs_no_key_and_is_free(use, server, provider, pa
     use(provider, reply(provider), key=None, base_url=f"{server.url}/room/v1/", max_calls=0)
     assert ask("Hi") == "Hello"
     assert (server.requests[0].path, server.requests[0].body["max_tokens"]) == (f"/room/v1/{path}", 200)
-
-
-@every_provider
-def test_a_rooms_key_is_free_and_stands_in_for_the_learners_own(use, server, provider, capsys):
-    use(provider, reply(provider), failure(401), base_url=f"{server.url}/room/v1", room_key="open-sesame", max_calls=0)
-    assert ask("Hi") == "Hello"
-    assert "open-sesame" in str(server.requests[0].headers) and KEY not in str(server.requests[0].headers)
-    assert "Paid" not in capsys.readouterr().err
-    assert "Check that GROUNDUP_ROOM_KEY" in error_from()
-
-
-@paid_providers
-def test_a_rooms_key_neither_reaches_a_provider_nor_lifts_the_cap(use, server, provider):
-    use(provider, reply(provider), room_key="open-sesame", max_calls=1)
-    ask("Hi")
-    assert "open-sesame" not in str(server.requests[0].headers)
-    assert "GROUNDUP_MAX_CALLS" in error_from()
-
-
-def test_a_providers_key_counts_as_paid_on_any_server(use, server):
-    use("openai", base_url=f"{server.url}/gateway/v1", max_calls=0)
-    assert "GROUNDUP_MAX_CALLS" in error_from()
-
-
-@pytest.mark.parametrize("provider", ["ollama", "sarvam"])
-def test_the_openai_key_goes_to_no_other_provider(use, server, monkeypatch, provider):
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-for-openai")
-    use(provider, reply(provider))
-    ask("Hi")
-    assert "sk-for-openai" not in str(server.requests[0].headers)
 
 
 @every_provider

@@ -17,7 +17,10 @@ from groundup.state.text import decode
 if TYPE_CHECKING:
     from groundup.models.providers import Endpoint
 
-NAMES = ("MODEL", "BASE_URL", "ROOM_KEY", "REPLAY", "DOWNLOAD", "MAX_CALLS", "TIMEOUT", "RETRY_SECONDS")
+NAMES = (
+    *("MODEL", "BASE_URL", "ROOM_KEY", "GATEWAY_KEY", "MAX_CALLS", "TIMEOUT", "RETRY_SECONDS"),
+    *("REPLAY", "DOWNLOAD", "DEVICE", "STORE_URL", "STORE_KEY"),
+)
 LONGEST_WAIT = 120.0
 
 
@@ -62,7 +65,7 @@ def _file_faults(path: Path) -> Iterator[Finding]:
 def connection(call: bool) -> Iterator[Finding]:
     """A server that costs nothing is sent one short request. One that may charge gets it only if `call` says so."""
     from groundup.models.choice import choose
-    from groundup.models.providers import read_endpoint
+    from groundup.models.providers import GATEWAY_KEY, read_endpoint
     from groundup.state.settings import setting
 
     choice = choose()
@@ -72,14 +75,16 @@ def connection(call: bool) -> Iterator[Finding]:
             yield note("GROUNDUP_BASE_URL is ignored by a local model.", "To use it, set GROUNDUP_MODEL=openai:ID.")
         return
     endpoint = read_endpoint(choice.provider, choice.model_id, choice.base_url)
-    if endpoint.is_paid and endpoint.is_custom:
+    address = urlsplit(endpoint.url)
+    if setting(GATEWAY_KEY) and endpoint.is_custom and not endpoint.key:
         yield note(
-            f"{endpoint.key_setting} is sent to the server in GROUNDUP_BASE_URL, and its calls count as paid.",
-            "For a room's free server, remove that key, or set GROUNDUP_ROOM_KEY, which is sent in its place.",
+            f"{GATEWAY_KEY} is not sent.",
+            "Set it to a real key, in the same place as GROUNDUP_BASE_URL: both in .env, or both in the environment.",
         )
+    if endpoint.key_setting == GATEWAY_KEY and address.scheme == "http":
+        yield note(f"{GATEWAY_KEY} is sent unencrypted.", "If the gateway has an https address, use that.")
     finding = _try(endpoint, call or not (endpoint.is_paid or "@" in endpoint.url))
     yield finding
-    address = urlsplit(endpoint.url)
     has_proxy = {address.scheme, "all"} & getproxies().keys()
     if finding.level == "PROBLEM" and has_proxy and not proxy_bypass(address.hostname or ""):
         yield note("Requests go through a proxy.", "For a server in the room, add its name to NO_PROXY.")
