@@ -1,10 +1,11 @@
 """Run model-written code in a child process, under caps.
 
-This guards against accidents: an endless loop, a flood of output, a huge list. It is not a
-security sandbox. The code can still read your files and reach the network.
+This guards against accidents: an endless loop, a flood of output, a huge list, and any use of your files, the
+network or other programs. It is not a security sandbox: code that sets out to escape can.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ import psutil
 SECONDS = 5.0
 MEMORY_MB = 512
 OUTPUT_BYTES = 100_000
+GUARD = Path(__file__).with_name("sandbox_guard.py")
 
 
 class Finished(NamedTuple):
@@ -26,14 +28,16 @@ class Finished(NamedTuple):
 
 
 def run_python(program: str, seconds: float = SECONDS) -> Finished:
-    """Run a program in an empty temporary folder, with no keys in its environment."""
+    """Run a program in an empty temporary folder that it cannot leave, with no keys in its environment."""
     environment = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         script, log, empty = Path(folder, "program.py"), Path(folder, "output"), Path(folder, "work")
         script.write_text(program, encoding="utf-8", errors="replace")
         empty.mkdir()
+        shutil.copyfile(GUARD, Path(folder, "sitecustomize.py"))
+        environment |= {"PYTHONPATH": os.pardir, "TMPDIR": str(empty)}
         with log.open("wb") as output:
-            command = [sys.executable, "-I", "-X", "utf8", str(script)]
+            command = [sys.executable, "-s", "-P", "-B", "-X", "utf8", str(script)]
             child = psutil.Popen(
                 command, cwd=empty, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
             )
