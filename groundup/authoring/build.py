@@ -12,7 +12,7 @@ from groundup.models.hub import EMBEDDING_MODEL, fetch
 from groundup.state.errors import GroundupError
 from groundup.state.files import write_atomically
 from groundup.state.notices import notice
-from groundup.state.paths import home
+from groundup.state.paths import home, private_folder
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
@@ -36,8 +36,7 @@ def build(number: str | None = None, record: bool = False, root: Path = CHECKOUT
         if record:
             notice(f"Recording {lesson.stem}. Anything new runs the real model, and downloads it if need be.")
             used = execution.record(lesson.stem, solution)
-            home().mkdir(parents=True, exist_ok=True)
-            with FileLock(home() / "recording.lock"):
+            with FileLock(private_folder(home()) / "recording.lock"):
                 recorder.ship(lesson.name[:2], used, numbers)
         executed, used = execution.replay(lesson.stem, solution)
         if missing := [kind for kind, keys in used.items() if keys - recordings.shipped(kind).keys()]:

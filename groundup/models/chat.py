@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TypeVar
 
-from groundup.models import recordings, tally
+from groundup.models import hub, recordings, tally
 from groundup.models.blocks import ToolRequest
 from groundup.models.choice import Choice, choose
 from groundup.models.recordings import NoRecording
 from groundup.models.request import ChatModel, Message, Reply, Request, cut_at_stop
-from groundup.state.errors import GroundupError
+from groundup.state.errors import GroundupError, quiet_interrupt
 from groundup.state.notices import warn
 from groundup.state.scoped import holding
 
@@ -19,6 +19,7 @@ Model = TypeVar("Model", bound=ChatModel | str)
 _override: ContextVar[ChatModel | str | None] = ContextVar("model", default=None)
 
 
+@quiet_interrupt()
 def ask(
     prompt_or_messages: str | Sequence[Message],
     *,
@@ -31,7 +32,7 @@ def ask(
     """Return the model's reply to a prompt, or to a list of messages.
 
     The reply ends before the first `stop` string, or after `max_tokens` tokens. A request that
-    was made before, exactly, is replayed.
+    was made before, exactly, is replayed. White space at the ends of a message is dropped first.
     """
     messages = _as_messages(prompt_or_messages, system)
     stop = (stop,) if isinstance(stop, str) else tuple(stop or ())
@@ -39,7 +40,10 @@ def ask(
     if not all(isinstance(mark, str) and mark for mark in stop):
         raise GroundupError(f"stop must be a list of strings, none of them empty, not {list(stop)!r}.")
     model = current_model()
-    return reply_of(model, Request(model.name, messages, max_tokens, float(temperature), stop, seed)).text
+    written = Request(model.name, messages, max_tokens, float(temperature), stop, seed)
+    request = replace(written, messages=[each | {"content": each["content"].strip()} for each in messages])
+    recordings.refile(written.key, request.key)
+    return reply_of(model, request).text
 
 
 def check_settings(max_tokens: object, temperature: object, seed: object) -> None:
@@ -85,12 +89,16 @@ def replay_or_run(choice: Choice, request: Request | ToolRequest, run: Callable[
     if record := recordings.look_up("replies", [request.key]).get(request.key):
         tally.count(choice.model_id, "replayed")
         return Reply(record["text"], record["truncated"])
+    if choice.model_id == hub.DEFAULT_CHAT_MODEL:
+        recordings.announce_miss()
     if not recordings.may_run_live():
         raise NoRecording(
             f"No recorded reply of {choice.model_id} matches this request, and GROUNDUP_REPLAY=only forbids a "
             f"live call. Its last message ends: {str(request.messages[-1]['content'])[-120:]!r}\n"
             "A recording needs exactly the same messages and settings. Remove the setting to run the model."
         )
+    if choice.provider == "local":
+        hub.require_consent(choice.model_id)
     reply = run()
     tally.count(choice.model_id, "live")
     if recordings.replay_mode() == "on":
@@ -105,7 +113,7 @@ def _as_messages(prompt: object, system: str | None) -> list[Message]:
             f"ask takes a string or a list of messages, and was given {repr(prompt)[:80]}. "
             "If a function of yours builds the prompt, check that it ends with `return`."
         )
-    if system:
+    if system and str(system).strip():
         messages = [{"role": "system", "content": system}, *messages]
     for message in messages:
         if (

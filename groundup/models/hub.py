@@ -1,16 +1,13 @@
 """Find a model on disk, and download it only when it is not there."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
 
+from groundup.models import consent
 from groundup.state.errors import GroundupError
-from groundup.state.notices import kernel, notice
-from groundup.state.scoped import holding
-from groundup.state.settings import setting
+from groundup.state.notices import notice
 
 DEFAULT_CHAT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+TEST_CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 LIKENESS_MODEL = "sentence-transformers/all-mpnet-base-v2"
@@ -18,22 +15,29 @@ READER_MODEL = "google/flan-t5-large"
 AGENT_MODELS = (RERANKER_MODEL, LIKENESS_MODEL, READER_MODEL)  # the finished agent's, beside embedder and chat model
 SIZES = {
     DEFAULT_CHAT_MODEL: "3.4 GB",
+    TEST_CHAT_MODEL: "270 MB",
     EMBEDDING_MODEL: "90 MB",
     RERANKER_MODEL: "90 MB",
     LIKENESS_MODEL: "440 MB",
     READER_MODEL: "3.1 GB",
 }
+# Recordings and kept vectors hold only for these weights, whatever their makers publish later.
+REVISIONS = {
+    DEFAULT_CHAT_MODEL: "31b70e2e869a7173562077fd711b654946d38674",
+    TEST_CHAT_MODEL: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    EMBEDDING_MODEL: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    RERANKER_MODEL: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    LIKENESS_MODEL: "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+    READER_MODEL: "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a",
+}
 WANTED = ["*.json", "*.safetensors", "*.jinja", "merges.txt", "vocab.txt", "*.model"]
 UNWANTED = ["onnx/*", "openvino/*", "runs/*", "original/*"]
 
-_unattended: ContextVar[bool] = ContextVar("unattended", default=False)
 
-
-@contextmanager
-def unattended() -> Iterator[None]:
-    """Inside the block, nobody is asked about a download. A widget has nowhere to show the question."""
-    with holding(_unattended, True):
-        yield
+def locate(name: str) -> tuple[str, str | None]:
+    """Return a model's repository and its revision: the one after an @ in the name, or else ours, if we have one."""
+    repository, _, revision = name.partition("@")
+    return repository, revision or REVISIONS.get(repository)
 
 
 def on_disk(name: str) -> Path | None:
@@ -42,8 +46,9 @@ def on_disk(name: str) -> Path | None:
 
     if Path(name).expanduser().is_dir():
         return Path(name).expanduser()
+    repository, revision = locate(name)
     try:
-        config = try_to_load_from_cache(name, "config.json")
+        config = try_to_load_from_cache(repository, "config.json", revision=revision)
     except ValueError:
         return None
     if not isinstance(config, str):
@@ -55,40 +60,26 @@ def on_disk(name: str) -> Path | None:
     return folder if whole and (folder / "tokenizer_config.json").exists() else None
 
 
+def require_consent(name: str) -> None:
+    """Raise unless the model is here, is small, or may be downloaded. Call this before importing torch."""
+    if name not in (EMBEDDING_MODEL, RERANKER_MODEL) and not on_disk(name):
+        consent.require(name, SIZES.get(name, "size unknown"))
+
+
 def fetch(name: str) -> Path:
     """Return the model's folder, downloading it first if need be."""
-    from huggingface_hub import snapshot_download
-
     if folder := on_disk(name):
         return folder
-    size = SIZES.get(name, "size unknown")
-    if name not in (EMBEDDING_MODEL, RERANKER_MODEL) and kernel():
-        _ask_permission(name, size)
-    notice(f"Downloading {name} ({size}). This happens once.")
+    require_consent(name)
+    from huggingface_hub import snapshot_download
+
+    notice(f"Downloading {name} ({SIZES.get(name, 'size unknown')}). This happens once.")
+    repository, revision = locate(name)
     try:
-        return Path(snapshot_download(name, allow_patterns=WANTED, ignore_patterns=UNWANTED))
+        return Path(snapshot_download(repository, revision=revision, allow_patterns=WANTED, ignore_patterns=UNWANTED))
     except Exception as error:  # the hub raises many unrelated types for one cause
         raise GroundupError(
             f"{name} is not a folder here and could not be downloaded from Hugging Face "
             f"({type(error).__name__}). Check the name, your connection and your free disk space, "
             "then try again."
         ) from error
-
-
-def _ask_permission(name: str, size: str) -> None:
-    if setting("GROUNDUP_DOWNLOAD").lower() == "yes":
-        return
-    if _unattended.get():
-        raise GroundupError(
-            f"This needs {name}, a download of {size}. Ask it once in an ordinary cell, where you can say yes."
-        )
-    try:
-        reply = input(f"This request has no recording, so it needs {name}. Download it ({size})? [y/N] ")
-    except (EOFError, NotImplementedError):  # nobody is there to ask
-        reply = ""
-    if reply.strip().lower() not in ("y", "yes"):
-        raise GroundupError(
-            f"Nothing was downloaded. This request has no recording, so it needs {name} ({size}). "
-            "Run the cell again and answer y, or put GROUNDUP_DOWNLOAD=yes in .env, "
-            "or choose another model (see provider_setup.md)."
-        )

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from groundup.models import recordings
-from groundup.models.hub import on_disk
+from groundup.models.hub import on_disk, require_consent
 from groundup.models.request import digest
 
 Record = dict[str, Any]
@@ -23,6 +23,7 @@ def recorded_or_run(
                 f"This question has no recording, so it needs {model}, which is not on this machine. "
                 "GROUNDUP_REPLAY=only forbids the download: remove that setting, and try again."
             )
+        require_consent(model)
         new = dict(zip(missing, run(list(missing.values())), strict=True))
         if recordings.replay_mode() != "off":
             recordings.own_cache(kind).put_many(new)

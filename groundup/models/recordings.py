@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -19,8 +19,11 @@ from groundup.state.store import Store
 
 FOLDER = DATA / "recordings"
 KINDS = ("replies", "embeddings", "tokens", "spans", "relevance")
+CACHED_KINDS = (*KINDS, "likeness")
 
 _replay_only: ContextVar[bool] = ContextVar("replay_only", default=False)
+_cache_folder: ContextVar[Path | None] = ContextVar("cache_folder", default=None)
+miss_listeners: list[Callable[[], None]] = []
 
 
 class NoRecording(GroundupError):
@@ -68,10 +71,29 @@ def shipped(kind: str) -> dict[str, Any]:
         return {str(key): row.tobytes() for key, row in zip(arrays["keys"], arrays["rows"], strict=True)}
 
 
+@contextmanager
+def caching_in(folder: Path | None) -> Iterator[None]:
+    """Inside the block, new results go to this folder, so that they can be removed with the documents they quote."""
+    with holding(_cache_folder, folder):
+        yield
+
+
 def own_cache(kind: str) -> Store:
-    """Return the store of results computed on this machine."""
+    """Return the store for results computed on this machine."""
+    return Store(kind, folder) if (folder := _cache_folder.get()) else _shared_cache(kind)
+
+
+def _shared_cache(kind: str) -> Store:
     folder = os.environ.get("GROUNDUP_CACHE")
     return Store(kind, Path(folder) if folder else None)
+
+
+def cached(kind: str, keys: list[str]) -> dict[str, Any]:
+    """Return what this machine has already computed for these keys."""
+    found = own_cache(kind).get_many(keys)
+    if _cache_folder.get():
+        found |= _shared_cache(kind).get_many(key for key in keys if key not in found)
+    return found
 
 
 def look_up(kind: str, keys: list[str]) -> dict[str, Any]:
@@ -82,7 +104,20 @@ def look_up(kind: str, keys: list[str]) -> dict[str, Any]:
     recorded = shipped(kind)
     found = {key: recorded[key] for key in keys if key in recorded}
     missing = [key for key in keys if key not in found]
-    return found | own_cache(kind).get_many(missing) if missing else found
+    return found | cached(kind, missing) if missing else found
+
+
+def refile(written: str, stripped: str) -> None:
+    """Migrate a cached reply that is filed under its request as written, white space and all."""
+    cache = _shared_cache("replies")
+    if written != stripped and (record := cache.get(written)) and cache.get(stripped) is None:
+        cache.put(stripped, record)
+
+
+def announce_miss() -> None:
+    """Tell the listeners that the default model has no recording of a request. One may raise."""
+    for listener in miss_listeners:
+        listener()
 
 
 def _log_use(kind: str, keys: list[str]) -> None:

@@ -2,20 +2,22 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
-from groundup.models import smollm_form, tally
+from groundup.models import recordings, smollm_form, tally
 from groundup.models.block_rules import check_conversation, check_tools
 from groundup.models.blocks import BlockMessage, Schema, ToolRequest, Turn
 from groundup.models.chat import check_settings, current_model, replay_or_run, reply_of, warn_cut_off
 from groundup.models.choice import Choice
 from groundup.models.request import Reply
 from groundup.models.scripted import Scripted
-from groundup.state.errors import GroundupError
+from groundup.state.errors import GroundupError, quiet_interrupt
 
 LOCAL_TOKENS = 200  # a small model can run on for minutes
 REMOTE_TOKENS = 1000  # a call that is cut off cannot be run
 
 
+@quiet_interrupt()
 def ask_with_tools(
     prompt_or_messages: str | Sequence[BlockMessage],
     tools: Sequence[Schema],
@@ -42,13 +44,21 @@ def ask_with_tools(
     check_settings(max_tokens, temperature, seed)
     if not isinstance(system, str | None):
         raise GroundupError(f"system must be text, not {repr(system)[:80]}.")
-    request = ToolRequest(model.name, messages, tools, system or "", max_tokens, float(temperature), seed, bool(think))
+    written = ToolRequest(model.name, messages, tools, system or "", max_tokens, float(temperature), seed, bool(think))
+    request = replace(written, messages=list(map(_stripped, messages)), system=written.system.strip())
     if isinstance(model, Scripted):
         tally.count(model.name, "scripted")
         return model.take_turn(request)
     if isinstance(model, Choice) and is_remote:
+        recordings.refile(written.key, request.key)
         return _remote_turn(model, request)
+    recordings.refile(smollm_form.to_request(written).key, smollm_form.to_request(request).key)
     return smollm_form.to_turn(reply_of(model, smollm_form.to_request(request)), request)
+
+
+def _stripped(message: BlockMessage) -> BlockMessage:
+    """Blocks stay as they are, since a model's own must go back untouched."""
+    return message | {"content": message["content"].strip()} if isinstance(message["content"], str) else message
 
 
 def _remote_turn(choice: Choice, request: ToolRequest) -> Turn:

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from groundup.state.errors import GroundupError
+from groundup.state.paths import private_file
 
 WAIT_SECONDS = 60  # for another kernel's write
 
@@ -16,7 +17,7 @@ def transaction(
 ) -> Iterator[sqlite3.Connection]:
     """Yield a connection, making the tables if the file is new. With `write`, nobody else writes meanwhile."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        private_file(path)
         with closing(sqlite3.connect(path, timeout=WAIT_SECONDS)) as database, database:
             database.execute("PRAGMA secure_delete = ON")  # what is forgotten does not linger in the file
             is_new = _version_of(database, path, version) == 0

@@ -14,6 +14,7 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from groundup.state.scoped import holding
+from groundup.state.text import visible
 
 PROGRESS = "groundup_progress"  # marks output that the build leaves out of a solution
 QUIET_SECONDS = 3.0
@@ -35,7 +36,7 @@ def notice(text: str) -> None:
     if kernel():
         _display(text)
     else:
-        print(text, file=sys.stderr, flush=True)
+        print(visible(text), file=sys.stderr, flush=True)
 
 
 class GroundupWarning(UserWarning):
@@ -53,7 +54,7 @@ def warn(text: str) -> None:
             _warned.add(kind)
             _display(f"Warning: {text}")
     else:
-        warnings.warn(text, GroundupWarning, stacklevel=3)
+        warnings.warn(visible(text), GroundupWarning, stacklevel=3)
 
 
 @contextmanager
@@ -104,7 +105,7 @@ def duration(seconds: float) -> str:
 def _display(text: str, handle: Any = None, metadata: dict[str, bool] | None = None) -> Any:
     from IPython.display import display
 
-    literal = re.sub(r"[^\w\s.,;()'-]|_", lambda match: f"&#{ord(match[0])};", " ".join(text.split()))
+    literal = re.sub(r"[^\w\s.,;()'-]|_", lambda match: f"&#{ord(match[0])};", " ".join(visible(text).split()))
     # Without these classes, whatever lies between two dollar signs is typeset as a formula.
     bundle = {"text/markdown": f'<small class="tex2jax_ignore mathjax_ignore"><i>{literal}</i></small>'}
     if handle:

@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -53,3 +53,30 @@ def scratch_home() -> Iterator[None]:
     """Inside the block, state goes to an empty temporary folder, and the learner's is untouched."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, holding(_scratch, Path(folder)):
         yield
+
+
+def private_folder(folder: Path) -> Path:
+    """Make a folder of state, closed to the machine's other users, and return it.
+
+    An existing GROUNDUP_HOME, such as /tmp, is not ours to close. The files and folders that we put there are.
+    """
+    for each in reversed([folder, *folder.parents]):
+        if not each.exists():
+            each.mkdir(mode=0o700, exist_ok=True)
+        elif each.name == STATE_FOLDER or home() in each.parents:
+            _close(each)
+    return folder
+
+
+def private_file(path: Path) -> None:
+    """Make a file of state if it is missing, and close it to the machine's other users."""
+    private_folder(path.parent)
+    if not path.exists():
+        path.touch(mode=0o600)
+    _close(path)
+
+
+def _close(path: Path) -> None:
+    with suppress(OSError):  # another user's, or on a drive that has no permissions
+        if (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & 0o700)

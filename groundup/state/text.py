@@ -33,3 +33,8 @@ def decode(data: bytes) -> str:
 def printable(text: str) -> str:
     """Return text with nothing in it that a terminal would obey."""
     return UNPRINTABLE.sub("", text)
+
+
+def visible(text: str) -> str:
+    """Return text with whatever a terminal would obey spelt out, so that a file's name can still be recognized."""
+    return UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from groundup.models.request import digest
 from groundup.state.errors import GroundupError
 from groundup.state.extras import require_extra
-from groundup.state.paths import home
+from groundup.state.paths import home, private_folder
 from groundup.stores.address import Address, greet, parse_address
 from groundup.stores.base import Store, StoreError
 
@@ -85,7 +85,7 @@ def _library(kind: str) -> tuple[Callable[[Address, Path | None], Any], Callable
 def _shared(address: Address, folder: Path, connect: Callable[[Address, Path | None], Any]) -> Iterator[Any]:
     place = address.kind, folder
     if place not in _clients:
-        folder.mkdir(parents=True, exist_ok=True)
+        private_folder(folder)
         with ExitStack() as stack:
             # Chroma has no lock of its own, and two processes would each keep their own idea of the index.
             stack.enter_context(FileLock(folder / f"groundup-{address.kind}.lock", LOCK_SECONDS, thread_local=False))

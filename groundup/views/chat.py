@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from groundup.models.hub import unattended
+from groundup.state.questions import unattended
 from groundup.views.display import BLUE, Markup, safe
 from groundup.views.explorers import WIDGET, captioned, framed
 

@@ -3,7 +3,8 @@ import pytest
 from groundup import GroundupError, Scripted, use_model
 from groundup.assistant import Assistant
 from groundup.checks.toys import make_docs
-from groundup.models import hub
+from groundup.models import consent, hub
+from groundup.state.questions import unattended
 from groundup.views import chat_box
 
 
@@ -30,7 +31,7 @@ def test_a_question_is_answered_and_an_error_is_shown(box):
 
 
 def test_a_widget_never_waits_for_an_answer_about_a_download(monkeypatch):
-    monkeypatch.setattr(hub, "kernel", lambda: True)
+    monkeypatch.setattr(consent, "kernel", lambda: True)
     monkeypatch.setattr("builtins.input", lambda prompt: pytest.fail("it asked"))
-    with hub.unattended(), pytest.raises(GroundupError, match="ordinary cell"):
+    with unattended(), pytest.raises(GroundupError, match="ordinary cell"):
         hub.fetch("not/on-this-machine")

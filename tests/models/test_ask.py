@@ -40,9 +40,23 @@ def test_a_near_match_is_never_served(replay_only, change):
         ask(RECORDED, **change)
 
 
-def test_one_more_space_is_another_request(replay_only):
+def test_only_white_space_at_the_ends_of_a_message_is_ignored(replay_only):
+    assert (
+        ask(f"\n {RECORDED} \r\n") == ask([{"role": "user", "content": RECORDED + "\n"}], system=" ") == ask(RECORDED)
+    )
     with pytest.raises(NoRecording):
-        ask(RECORDED + " ")
+        ask(RECORDED.replace(" ", "  "))
+
+
+def test_a_message_is_stripped_before_it_is_sent(live):
+    ask(" new\n", system="rule\n")
+    assert [message["content"] for message in live.calls[0]] == ["rule", "new"]
+
+
+def test_a_reply_that_was_cached_with_its_white_space_still_replays(replay_only):
+    request = Request(choose().name, [{"role": "user", "content": "mine\n"}])
+    recordings.own_cache("replies").put(request.key, {"text": "kept", "truncated": False})
+    assert ask("mine\n") == "kept"
 
 
 def test_recordings_belong_to_their_model(live, monkeypatch):
@@ -151,21 +165,6 @@ print(groundup.embed("a text that was never recorded").shape)"""
 
 def test_tokens_add_up_to_the_text(replay_only):
     assert "".join(model_tokens(MINI_CORPUS[0])) == MINI_CORPUS[0]
-
-
-@pytest.mark.parametrize(("reply", "downloads"), [("y", 1), ("", 0), ("no", 0)])
-def test_a_notebook_asks_before_it_downloads_a_chat_model(monkeypatch, tmp_path, reply, downloads):
-    started = []
-    monkeypatch.setattr(hub, "kernel", lambda: True)
-    monkeypatch.setattr(hub, "on_disk", lambda name: None)
-    monkeypatch.setattr("builtins.input", lambda prompt: reply if "3.4 GB" in prompt else "y")
-    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda name, **_: started.append(name) or tmp_path)
-    if downloads:
-        assert hub.fetch(hub.DEFAULT_CHAT_MODEL) == tmp_path
-    else:
-        with pytest.raises(GroundupError, match="Nothing was downloaded"):
-            hub.fetch(hub.DEFAULT_CHAT_MODEL)
-    assert len(started) == downloads
 
 
 def test_a_password_in_the_address_is_never_stored():

@@ -16,7 +16,7 @@ from groundup.reference.given.memory_table import _frozen
 from groundup.reference.given.types import Memory
 from groundup.state.database import WAIT_SECONDS
 from groundup.state.errors import GroundupError
-from groundup.state.paths import home
+from groundup.state.paths import home, private_folder
 
 USER = "learner"  # Mem0 files every memory under a user
 EVERY = 10**9  # left alone, Mem0's get_all stops at 20
@@ -100,7 +100,7 @@ class Mem0Table:
         """Lock the folder until the stack closes, and return it; or, while memory is frozen, a copy to throw away."""
         try:
             load_mem0()
-            self.path.mkdir(parents=True, exist_ok=True)
+            private_folder(self.path)
             stack.enter_context(FileLock(self.path.with_suffix(".lock"), timeout=WAIT_SECONDS))
             if not _frozen.get():
                 return self.path

@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from groundup.state.errors import GroundupError
 from groundup.state.notices import warn
-from groundup.state.paths import home
+from groundup.state.paths import home, private_folder
 
 FORMAT = 1
 RESULT_FIELDS = {"question", "expected", "answer", "correct", "error"}
@@ -68,7 +68,7 @@ def check_log(path: str | Path) -> None:
 def _locked(path: str | Path) -> Iterator[Path]:
     try:
         # The lock is kept with the learner's state, so that no stray file appears beside the log.
-        with FileLock(home() / "run_log.lock"):
+        with FileLock(private_folder(home()) / "run_log.lock"):
             yield Path(os.path.expanduser(path)).absolute()
     except OSError as error:
         raise GroundupError(

@@ -1,0 +1,79 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from groundup import GroundupError
+from groundup.models import consent, hub
+
+
+@pytest.fixture
+def downloads(monkeypatch, tmp_path):
+    """A notebook with no model on disk. Yields the downloads that are started."""
+    started = []
+    monkeypatch.setattr(consent, "kernel", lambda: True)
+    monkeypatch.setattr(consent, "_answers", {})
+    monkeypatch.setattr(hub, "on_disk", lambda name: None)
+    monkeypatch.setattr(
+        "huggingface_hub.snapshot_download", lambda name, revision, **_: started.append((name, revision)) or tmp_path
+    )
+    return started
+
+
+def replying(monkeypatch, reply):
+    asked = []
+    monkeypatch.setattr("builtins.input", lambda prompt: asked.append(prompt) or reply)
+    return asked
+
+
+def test_a_yes_downloads_the_pinned_revision_and_is_not_asked_for_again(monkeypatch, downloads):
+    asked = replying(monkeypatch, "y")
+    hub.require_consent(hub.DEFAULT_CHAT_MODEL)
+    hub.fetch(hub.DEFAULT_CHAT_MODEL)
+    assert downloads == [(hub.DEFAULT_CHAT_MODEL, hub.REVISIONS[hub.DEFAULT_CHAT_MODEL])]
+    assert len(asked) == 1
+    assert "3.4 GB" in asked[0]
+
+
+@pytest.mark.parametrize("reply", ["", "no"])
+def test_a_no_is_asked_for_once_and_can_be_taken_back(monkeypatch, downloads, reply):
+    asked = replying(monkeypatch, reply)
+    for name in (hub.DEFAULT_CHAT_MODEL, hub.DEFAULT_CHAT_MODEL, hub.READER_MODEL):
+        with pytest.raises(GroundupError, match="To carry on"):
+            hub.fetch(name)
+    assert (len(asked), downloads) == (1, [])
+    monkeypatch.setenv("GROUNDUP_DOWNLOAD", "yes")
+    hub.fetch(hub.READER_MODEL)
+    assert len(downloads) == 1
+
+
+def test_every_model_of_ours_is_pinned_and_any_other_can_be(monkeypatch, downloads):
+    names = {value for name, value in vars(hub).items() if name.endswith("_MODEL")}
+    assert all(re.fullmatch("[0-9a-f]{40}", hub.locate(name)[1]) for name in names)
+    replying(monkeypatch, "y")
+    hub.fetch("some/model@v2")
+    assert downloads == [("some/model", "v2")]
+
+
+def test_another_revision_on_disk_is_not_used(monkeypatch, tmp_path):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    repository = tmp_path / f"models--{hub.EMBEDDING_MODEL.replace('/', '--')}"
+    (repository / "refs").mkdir(parents=True)
+    (repository / "refs" / "main").write_text("f" * 40)
+    for revision, found in ("f" * 40, False), (hub.REVISIONS[hub.EMBEDDING_MODEL], True):
+        (folder := repository / "snapshots" / revision).mkdir(parents=True)
+        for name in ("config.json", "tokenizer_config.json", "model.safetensors"):
+            (folder / name).touch()
+        assert hub.on_disk(hub.EMBEDDING_MODEL) == (folder if found else None)
+
+
+@pytest.mark.parametrize("call", ["groundup.ask('never recorded')", "reader.best_spans('Who?', ['Nobody.'])"])
+def test_the_question_comes_before_anything_slow_is_imported(monkeypatch, tmp_path, call):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    code = f"""import builtins, sys, groundup
+from groundup.models import consent, reader
+consent.kernel = lambda: True
+builtins.input = lambda prompt: sys.exit(f"asked, with {{ {{'torch', 'transformers'}} & set(sys.modules) }}")
+{call}"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr == "asked, with set()\n"
