@@ -6,9 +6,10 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from groundup.commands import agent, build, doctor, kit, lab, memory, reset, site, status
+from groundup.commands import agent, build, doctor, forget, kit, lab, memory, reset, site, status
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
+from groundup.state.text import visible
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -28,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             warnings.showwarning = lambda message, *_, **__: notice(f"Warning: {message}")
             return int(options.run(options))
     except GroundupError as error:
-        print(error, file=sys.stderr)
+        print(visible(str(error)), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("Stopped. The work so far is kept, and the same command resumes it.", file=sys.stderr)
@@ -38,6 +39,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="groundup", description="A course on retrieval, tools and Reflexion agents.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (lab, status, reset, agent, memory, doctor, kit, site, build):
+    for module in (lab, status, reset, agent, memory, forget, doctor, kit, site, build):
         module.register(commands)
     return parser

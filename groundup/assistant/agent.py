@@ -14,6 +14,7 @@ from groundup.assistant.response import Response, attempt_lines, verdict_line
 from groundup.assistant.search import LoopSearch, MatrixSearch, Search, shelve, shelve_words
 from groundup.assistant.store_search import StoreSearch, private_collection
 from groundup.assistant.tool_use import ToolUse
+from groundup.models.recordings import caching_in
 from groundup.models.request import digest
 from groundup.reference import (
     REFUSAL,
@@ -41,7 +42,7 @@ Trace = Callable[[str], None]
 class Assistant:
     """Answers questions from documents. With `mine=True` it runs on the learner's functions where they pass.
 
-    Given a list of documents it keeps nothing. `Assistant.open` also keeps an index and a memory for its path.
+    Given a list of documents it keeps no index and no memory. `Assistant.open` keeps both for its path.
     Given a `store`, it makes that hold its passages' vectors and nothing else, and searches there.
     """
 
@@ -56,7 +57,9 @@ class Assistant:
     ) -> None:
         self.docs, self.config, self.parts = docs, config, Parts(mine)
         self.name = index.name if index else ""
-        self.search = self._searchable(mine, index, store)
+        self._cache = index.cache if index else None
+        with caching_in(self._cache):
+            self.search = self._searchable(mine, index, store)
         self.chunks = self.search.passages
         self._strategy = (Reading if config.strategy == "read" else ToolUse)(self.search, config, self.parts)
         self._run = self.parts["run_configured"]
@@ -96,7 +99,11 @@ class Assistant:
 
     def ask(self, question: str, trace: Trace | None = None) -> Response:
         """Answer, or refuse. `trace` is called with each line of each attempt, verdict and lesson as it happens."""
-        question, lines = checked(question), list[str]()
+        with caching_in(self._cache):
+            return self._answer(checked(question), trace)
+
+    def _answer(self, question: str, trace: Trace | None) -> Response:
+        lines: list[str] = []
 
         def say(line: str) -> None:
             lines.append(line)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import sqlite3
+from collections.abc import Collection
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -20,12 +21,16 @@ from groundup.models.hub import EMBEDDING_MODEL
 from groundup.models.request import digest
 from groundup.reference import full_text
 from groundup.state.database import transaction
+from groundup.state.errors import GroundupError
+from groundup.state.files import write_atomically
 from groundup.state.notices import progress
-from groundup.state.paths import home
+from groundup.state.paths import home, private_folder
+from groundup.state.store import Store
 
 FORMAT_VERSION = 1
 RECIPE = 2  # raise it when the readers or `passages_of` change, and every file is read again
 BATCH = 64
+LABEL = "documents.txt"
 TABLES = (
     "CREATE TABLE documents (name TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, document TEXT NOT NULL)",
     "CREATE TABLE shelves (name TEXT PRIMARY KEY, recipe TEXT, passages TEXT, words TEXT, counts BLOB, vectors BLOB)",
@@ -44,6 +49,7 @@ class Index:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._source, self.name = path, identity_of(path)
         self.path = home() / "indexes" / f"{digest(self.name)}.sqlite"
+        self.cache = home() / "caches" / self.path.stem  # what the models made of these documents
 
     def documents(self) -> list[dict[str, Any]]:
         """Return the documents as they are now. Files that are gone, or cannot be read, are forgotten."""
@@ -64,37 +70,36 @@ class Index:
             self._run("INSERT OR REPLACE INTO documents VALUES (?, ?, ?)", *row)
             current.add(document["id"])
 
-        documents = load(self._source, known=known, on_read=keep)
+        try:
+            documents = load(self._source, known=known, on_read=keep)
+        except GroundupError:  # not one file is left
+            self._drop(saved.keys() - current)
+            raise
+        self._drop(saved.keys() - current)
+        if not (label := self.cache / LABEL).exists():
+            write_atomically(private_folder(self.cache) / label.name, self.name)
+        return documents
+
+    def _drop(self, names: Collection[str]) -> None:
+        """Forget some files, and the cached replies that may quote them."""
+        if not names:
+            return
+        for cache in (Store("replies", self.cache), Store("spans", self.cache)):
+            if cache.path.exists():
+                cache.clear()
         with self._open() as database:
             for table in ("documents", "shelves"):
-                database.executemany(
-                    f"DELETE FROM {table} WHERE name = ?", [(name,) for name in saved.keys() - current]
-                )
-        return documents
+                database.executemany(f"DELETE FROM {table} WHERE name = ?", [(name,) for name in names])
 
     def shelves(self, documents: list[dict[str, Any]], words: int, *, embedded: bool = True) -> list[Shelf]:
         """Return each document's passages, ready to search. Unless `embedded`, their vectors are left to a store."""
         embedder = EMBEDDING_MODEL if embedded else None
-        by_name = {doc["id"]: doc for doc in documents}
-
-        def recipe_of(name: str, version: int = RECIPE) -> str:
-            return digest([version, embedder, words, by_name[name]])
-
-        recipes = {name: recipe_of(name) for name in by_name}
-        shelves: dict[str, Shelf] = {}
-        older: dict[str, Shelf] = {}  # made of the same document, with the same settings, by an earlier release
+        recipes = {doc["id"]: _recipe(doc, embedder, words) for doc in documents}
         with self._open() as database:
-            for name, recipe, *rest in database.execute("SELECT * FROM shelves"):
-                if recipes.get(name) == recipe:
-                    shelves[name] = _shelf(*rest)
-                elif name in by_name and any(recipe == recipe_of(name, version) for version in range(1, RECIPE)):
-                    older[name] = _shelf(*rest)
+            rows = database.execute("SELECT * FROM shelves")
+            shelves = {name: _shelf(*rest) for name, recipe, *rest in rows if recipes.get(name) == recipe}
         changed = [doc for doc in documents if doc["id"] not in shelves]
         passages = {doc["id"]: passages_of(doc, words, Parts()) for doc in progress(changed, "Cutting up")}
-        for name, shelf in older.items():
-            if shelf.passages == passages[name]:  # it is cut just as before, so its vectors still hold
-                shelves[name] = Shelf(passages.pop(name), *count_terms(shelf.passages), shelf.vectors)
-                self._save(name, recipes[name], shelves[name])
         for name in progress([] if embedded else list(passages), "Indexing"):
             if own := passages.pop(name):
                 shelves[name] = shelve_words(own)
@@ -123,6 +128,16 @@ class Index:
 
     def _open(self) -> AbstractContextManager[sqlite3.Connection]:
         return transaction(self.path, FORMAT_VERSION, TABLES)
+
+
+def known_paths() -> list[str]:
+    """Return the name of each set of documents that has a cache, whether or not it still exists."""
+    return [label.read_text(encoding="utf-8") for label in home().glob(f"caches/*/{LABEL}")]
+
+
+def _recipe(document: dict[str, Any], embedder: str | None, words: int) -> str:
+    """Fingerprint all that a document's passages and vectors depend on."""
+    return digest([RECIPE, embedder, words, document])
 
 
 def _shelf(passages: str, words: str, counts: bytes, vectors: bytes) -> Shelf:

@@ -5,7 +5,7 @@ from typing import Any
 
 from groundup.assistant.support import workings
 from groundup.reference import Doc, Outcome, Run, ToolCall, Verdict, answer_text
-from groundup.state.text import printable
+from groundup.state.text import printable, visible
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,8 @@ class Response:
 
 
 def _citation(passage: Doc) -> str:
-    return f"{passage['source']} ({passage['place']})" if passage["place"] else passage["source"]
+    file = visible(passage["source"]).replace("\n", "\\n")
+    return f"{file} ({passage['place']})" if passage["place"] else file
 
 
 def attempt_lines(label: str, run: Run) -> list[str]:

@@ -2,10 +2,10 @@
 
 import argparse
 import json
-import sys
 
 from groundup.commands import Commands
 from groundup.state.errors import GroundupError
+from groundup.state.questions import confirm
 
 
 def register(commands: Commands) -> None:
@@ -44,9 +44,10 @@ def _clear_memory(options: argparse.Namespace) -> int:
 
     stores = memories.stores(options.docs)
     count = sum(len(store.all()) for store in stores)
-    question = f"Forget all {count}, for {options.docs or 'every set of documents'}? [y/N] "
-    if count and not options.yes and sys.stdin.isatty() and input(question).strip().lower() not in ("y", "yes"):
-        raise GroundupError("Nothing was forgotten.")
+    if not count:
+        stores = []  # one that is written meanwhile was never asked about
+    elif not (options.yes or confirm(f"Forget all {count}, for {options.docs or 'every set of documents'}?")):
+        raise GroundupError("Nothing was forgotten. To go ahead, answer y, or add --yes.")
     for store in stores:
         store.clear()
     print(f"Memories forgotten: {count}.")

@@ -1,4 +1,6 @@
+import io
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -107,18 +109,29 @@ def test_memory_list_forget_and_clear(run, folder):
     assert run("memory", "forget", kept["id"], "nonsense")[0] == 1
     assert len(listed()) == 3
     assert run("memory", "forget", "2")[0] == 0
-    assert run("memory", "clear", folder)[1].out == "Memories forgotten: 1.\n"
+    assert run("memory", "clear", folder, "--yes")[1].out == "Memories forgotten: 1.\n"
     assert [memory["text"] for memory in listed()] == ["a"]
-    run("memory", "clear")
+    run("memory", "clear", "-y")
     assert listed() == []
 
 
-def test_clear_asks_first_at_a_terminal(run, monkeypatch):
+@pytest.mark.parametrize(("typed", "left"), [("n\n", 1), ("", 1), ("\n", 1), ("yes, not\n", 1), ("Y\r\n", 0)])
+def test_clear_forgets_nothing_without_a_yes(run, monkeypatch, typed, left):
     LessonStore("notes").write(Memory("fact", "a", "a"))
-    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
-    monkeypatch.setattr("builtins.input", lambda prompt: "")
-    assert run("memory", "clear")[0] == 1
-    assert len(LessonStore("notes").all()) == 1
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    assert run("memory", "clear")[0] == left
+    assert len(LessonStore("notes").all()) == left
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such name")
+def test_an_escape_code_in_a_name_is_shown_as_text(run, folder):
+    (folder / "pet fees.md").rename(folder / "\x1b[2Jfees.md")
+    (folder / "\x1b[31mbad.pdf").write_text("no PDF")
+    (folder / "odd.\x1b[1m").touch()
+    outputs = [run("ask", path, COST, replies=["€7"])[1] for path in (folder, folder / "\x1b[31mbad.pdf")]
+    text = "".join(output.out + output.err for output in outputs)
+    assert "\x1b" not in text
+    assert [text.count(name) for name in (r"\x1b[2Jfees.md", r"\x1b[31mbad.pdf", r"\x1b[1m")] == [1, 2, 1]
 
 
 @pytest.fixture

@@ -6,8 +6,7 @@ import pytest
 
 from groundup import GroundupError
 from groundup.assistant import Assistant, Config
-from groundup.assistant.index import RECIPE, Index
-from groundup.assistant.passages import passages_of
+from groundup.assistant.index import Index
 from groundup.checks.toys import toy_vector
 from groundup.models.embedder import use_embedder
 from groundup.state import notices
@@ -86,18 +85,3 @@ def test_long_work_shows_a_bar_on_stderr(folder, monkeypatch, capsys):
     output = capsys.readouterr()
     assert "Indexing [##########----------] 1 of 2" in output.err
     assert not output.out
-
-
-def test_a_new_recipe_embeds_only_the_files_that_it_cuts_differently(folder, toys, monkeypatch):
-    texts(folder)
-    toys.clear()
-
-    def cut_anew(*arguments):
-        return [own | {"text": own["text"].replace("collar", "lead")} for own in passages_of(*arguments)]
-
-    monkeypatch.setattr("groundup.assistant.index.RECIPE", RECIPE + 1)
-    monkeypatch.setattr("groundup.assistant.index.passages_of", cut_anew)
-    assert texts(folder) == ["A cat costs €7 per day.", "A dog must wear a lead."]
-    assert toys == ["rules: A dog must wear a lead."]
-    monkeypatch.setattr("groundup.assistant.index.passages_of", None)
-    assert len(texts(folder)) == 2
