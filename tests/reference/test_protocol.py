@@ -25,6 +25,29 @@ def test_a_call_however_it_is_written(reply):
     assert parse_response(reply) == ToolCall("calculate", "6 * 7")
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "120 * 3\n+ 45 * 2",
+        "120 * 3 +\n45 * 2",
+        "120 * 3\r\n\r\n  + 45\r\n  * 2\r\nRESULT: 360",
+        "\n120 * 3 + 45 * 2",
+        "\n```\n120 * 3\n+ 45 * 2\n```",
+        '"120 * 3\n+ 45 * 2"',
+        "(\n120 * 4\n) - 30",
+        "120 * 4\n- $30\nSo it is 480.",
+    ],
+)
+def test_an_input_over_several_lines_is_read_whole(lines):
+    with use_model(Scripted([f"TOOL: calculate\nINPUT: {lines}", "ANSWER: 450"])):
+        assert run_agent("What is the total?").steps[0].result == "450"
+
+
+@pytest.mark.parametrize("after", ["42", "= 42", "- then I will answer", "---", "THOUGHT: next\n+ 1", "ANSWER: + 1"])
+def test_what_does_not_continue_an_input_is_left_out_of_it(after):
+    assert parse_response(f"{CALL}\n{after}") == ToolCall("calculate", "6 * 7")
+
+
 def test_a_call_with_no_input():
     assert parse_response("TOOL: get_current_date") == ToolCall("get_current_date", "")
 

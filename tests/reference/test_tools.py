@@ -31,6 +31,14 @@ from groundup.reference import calculate, days_until, get_current_date, recall, 
         ("10^25 + 1", "1" + "0" * 24 + "1"),
         ("4 ^ 0.5", "2"),
         ("0 * -1", "0"),
+        ("₹1,50,000 / 12", "12500"),
+        ("80 * (1 + 25%)", "100"),
+        ("80 * (1 - 10% - 15%)", "60"),
+        ("80 * (100% + 25%)", "100"),
+        ("80 + 25% * 80", "100"),
+        ("80 + 25% of 80", "100"),
+        ("1200 * (1 + 12% / 12)", "1212"),
+        ("50%^2", "0.25"),
     ],
 )
 def test_calculate(expression, value):
@@ -57,6 +65,12 @@ def test_calculate(expression, value):
         ("1,5 + 1", "not arithmetic"),
         ("'a' * 9", "not arithmetic"),
         ("True + 1", "not arithmetic"),
+        ("~5", "not arithmetic"),
+        ("80 + 25%", "ambiguous"),
+        ("$80 - 25 %", "ambiguous"),
+        ("25% + 80", "ambiguous"),
+        ("4 * 20 + (10% + 15%)", "ambiguous"),
+        ("2 * (80 + -25%)", "ambiguous"),
     ],
 )
 def test_calculate_names_the_cause(expression, cause):

@@ -10,6 +10,8 @@ MAX_CHARACTERS = 500
 MAX_DIGITS = 300
 MAX_BRACKETS = 50
 TOO_BIG = f"a number in it would have more than {MAX_DIGITS} digits"
+NOT_ARITHMETIC = "that is not arithmetic; use only numbers, brackets and + - * / ^"
+AMBIGUOUS = "adding or subtracting a percentage is ambiguous; say what it is a percentage of, as in 80 + 25% * 80"
 
 _OPERATORS: dict[type, Callable[..., Decimal]] = {
     ast.Add: operator.add,
@@ -21,12 +23,13 @@ _OPERATORS: dict[type, Callable[..., Decimal]] = {
     ast.Pow: lambda a, b: a**b if b else Decimal(1),
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
+    ast.Invert: lambda a: a / 100,
 }
 _SPELLINGS = (
     (r"[$€£₹]|=\s*$", ""),
-    (r"(?<=\d),(?=\d{3}(?!\d))", ""),
+    (r"(?<=\d),(?=(?:\d\d,)*\d{3}(?!\d))", ""),
     (r"%\s*of\b", "% *"),
-    (r"(\d+(?:\.\d+)?|\.\d+)\s*%(?!\s*[\d(])", r"(\1/100)"),
+    (r"(\d+(?:\.\d+)?|\.\d+)\s*%(?!\s*[\d(])", r"(~\1)"),  # ~ marks a percentage in the tree
     (r"×|(?<=[\d)])\s*x\s*(?=[\d(])", "*"),
     (r"÷", "/"),
     (r"[−–]", "-"),
@@ -45,6 +48,8 @@ def evaluate_arithmetic(expression: str) -> Decimal:
         raise ValueError(f"the expression is longer than {MAX_CHARACTERS} characters")
     if expression.count("(") > MAX_BRACKETS:
         raise ValueError(f"the expression has more than {MAX_BRACKETS} brackets")
+    if "~" in expression:
+        raise ValueError(NOT_ARITHMETIC)
     for pattern, replacement in _SPELLINGS:
         expression = re.sub(pattern, replacement, expression).strip()
     try:
@@ -53,7 +58,7 @@ def evaluate_arithmetic(expression: str) -> Decimal:
         with localcontext(Context(prec=MAX_DIGITS + 20, Emax=MAX_DIGITS - 1, Emin=-MAX_DIGITS)):
             return _value(tree.body, expression)
     except SyntaxError:
-        raise ValueError("that is not arithmetic; use only numbers, brackets and + - * / ^") from None
+        raise ValueError(NOT_ARITHMETIC) from None
     except RecursionError:
         raise ValueError("the expression is nested too deeply") from None
     except ZeroDivisionError:
@@ -77,6 +82,10 @@ def _value(node: ast.expr, source: str) -> Decimal:
             return _OPERATORS[type(op)](_value(operand, source))
         case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
             a, b = _value(left, source), _value(right, source)
+            if isinstance(op, ast.Add | ast.Sub) and (
+                _is_added_to_amount(left, right) or _is_added_to_amount(right, left)
+            ):
+                raise ValueError(AMBIGUOUS)
             divides = isinstance(op, ast.Div | ast.FloorDiv | ast.Mod)
             if (divides and b == 0) or (isinstance(op, ast.Pow) and a == 0 and b < 0):
                 raise ZeroDivisionError
@@ -86,3 +95,17 @@ def _value(node: ast.expr, source: str) -> Decimal:
         case ast.Call():
             raise ValueError("a function call is not allowed; use only numbers, brackets and + - * / ^")
     raise SyntaxError
+
+
+def _is_added_to_amount(term: ast.expr, other: ast.expr) -> bool:
+    """80 + 25% may mean 100 or 80.25. But 1 + 25% and 10% + 25% each have one meaning."""
+    return _is_rate(term, or_one=False) and not _is_rate(other, or_one=True)
+
+
+def _is_rate(node: ast.expr, or_one: bool) -> bool:
+    match node:
+        case ast.UnaryOp(op, operand):
+            return isinstance(op, ast.Invert) or _is_rate(operand, or_one)
+        case ast.BinOp(left, ast.Add() | ast.Sub(), right):
+            return _is_rate(left, or_one) and _is_rate(right, or_one)
+    return or_one and isinstance(node, ast.Constant) and node.value == 1

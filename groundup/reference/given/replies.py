@@ -8,6 +8,8 @@ _KEYWORD = re.compile(
     r"^[ \t>#*_`-]*(thought|tool|input|answer|result)(?:[*_`]*[ \t]*:[*_`]+(?=\s|$)|[*_`]*[ \t]*:)[ \t]*",
     re.IGNORECASE | re.MULTILINE,
 )
+_UNFINISHED = re.compile(r"(?:^INPUT:|[\d)%] *[-−–+*/×÷^]+|\()$")
+_CONTINUES = re.compile(r"[+×÷^)]|[-−–*/x] *[$€£₹(.]*\d")
 _WRAPPING = " \t*`[]()'\"."
 
 
@@ -15,6 +17,7 @@ def tidy_reply(text: str) -> str:
     """Return a reply with plain keywords: "**tool:** [Calculate]" becomes "TOOL: calculate".
 
     Windows line ends, a code fence around the keywords and quotes around an input go too.
+    An input that runs over several lines is put on one.
     """
     text = "\n".join(text.splitlines())
     # What follows the first ANSWER keyword is the answer, and stays as it was written.
@@ -24,9 +27,22 @@ def tidy_reply(text: str) -> str:
     if fences % 2:
         answer = re.sub(r"\s*```\s*\Z", "", answer)
     protocol = re.sub(r"(?m)^TOOL: (.*)", lambda match: "TOOL: " + match[1].strip(_WRAPPING).lower(), protocol)
+    protocol = re.sub(r"(?m)^INPUT:.*(?:\n(?![A-Z]+: ).*)*", lambda match: _on_one_line(match[0]), protocol)
     protocol = re.sub(r"(?m)^INPUT: (?:([\"'`])(.*)\1|\[(.*)\])[ \t]*$", r"INPUT: \2\3", protocol)
     protocol = re.sub(r"(?m)^(TOOL: .*\n)\s*(?=INPUT:)", r"\1", protocol)
     return (protocol + answer).strip()
+
+
+def _on_one_line(text: str) -> str:
+    """Join to an input the lines that continue it. Half of a sum would give a wrong result, and no error."""
+    first, *rest = text.split("\n")
+    joined = 0
+    for number, line in enumerate(map(str.strip, rest), start=1):
+        if line and (_UNFINISHED.search(first.rstrip()) or _CONTINUES.match(line)):
+            first, joined = f"{first.rstrip()} {line}", number
+        elif line:
+            break
+    return "\n".join([first, *rest[joined:]])
 
 
 def up_to_call(reply: str) -> str:
