@@ -22,6 +22,7 @@ from groundup.reference.given.arithmetic import evaluate_arithmetic, format_numb
 from groundup.reference.given.claims import CLAIM_EXAMPLE, CLAIM_INSTRUCTION, CLAIM_RULES, CLAIM_SCHEMA
 from groundup.reference.given.code_risks import risky_uses, telling_result
 from groundup.reference.given.code_wording import CODE_RULE, coding_prompt
+from groundup.reference.given.contradictions import contradicts
 from groundup.reference.given.dates import parse_date
 from groundup.reference.given.flaws import follows_from, schema_flaws, verdict_from
 from groundup.reference.given.graph_parts import LoopState, MemoryNodes, open_checkpoints, opening_state
@@ -85,7 +86,14 @@ from groundup.reference.given.types import (
     Verdict,
 )
 from groundup.reference.given.wording import GROUNDED_EXAMPLES, GROUNDING_RULE
-from groundup.reference.given.words import full_text, is_word_character, split_sentences, standard_form, stem
+from groundup.reference.given.words import (
+    count_words,
+    full_text,
+    is_word_character,
+    split_sentences,
+    standard_form,
+    stem,
+)
 from groundup.reference.grading import cite, is_correct
 from groundup.reference.grounding import choose_threshold, grounded_prompt, grounded_rag, naive_rag
 from groundup.reference.judging import aspect_scores, evaluator_context, judge, parse_verdict, weighted_score
@@ -249,8 +257,10 @@ __all__ = [
     "cite",
     "claim_is_right",
     "coding_prompt",
+    "contradicts",
     "coordinate",
     "count_errors",
+    "count_words",
     "critique_code",
     "days_until",
     "dot",

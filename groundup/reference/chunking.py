@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from groundup.reference.given.types import Doc
-from groundup.reference.given.words import split_sentences
+from groundup.reference.given.words import count_words, split_sentences
 
 
 def chunk_document(text: str, chunk_size: int, overlap: int) -> list[str]:
@@ -40,12 +40,12 @@ def chunk_corpus(docs: list[Doc], chunker: Callable[[str], list[str]]) -> list[D
 def chunk_by_sentence(text: str, max_words: int = 20) -> list[str]:
     """Cut a text into chunks of whole sentences, from `split_sentences`, joined by single spaces.
 
-    Add sentences to a chunk while it stays within `max_words` words, then start the next.
+    Add sentences to a chunk while it stays within `max_words` words, by `count_words`, then start the next.
     A sentence that is longer than that is a chunk by itself. No chunk is empty.
     """
     chunks: list[str] = []
     for sentence in split_sentences(text):
-        if chunks and len(chunks[-1].split()) + len(sentence.split()) <= max_words:
+        if chunks and count_words(chunks[-1]) + count_words(sentence) <= max_words:
             chunks[-1] += " " + sentence
         else:
             chunks.append(sentence)

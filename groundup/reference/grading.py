@@ -1,5 +1,6 @@
 """Lesson 05: tell whether an answer is right, and which sentence supports it."""
 
+from groundup.reference.given.contradictions import contradicts
 from groundup.reference.given.numbers import numbers_in
 from groundup.reference.given.refusals import is_refusal
 from groundup.reference.given.types import Doc
@@ -7,16 +8,19 @@ from groundup.reference.given.words import split_sentences
 from groundup.reference.keywords import terms
 
 
-def is_correct(answer: str, expected: str) -> bool:
+def is_correct(answer: str, expected: str | float) -> bool:
     """Say whether an answer gives what was expected.
 
-    If `expected` is empty, only a refusal is right; otherwise a refusal is wrong (see `is_refusal`).
-    If `expected` holds numbers, each must be among `numbers_in(answer)`, and its words do not matter.
+    Someone may type `expected` as a number, so turn it into text with `str` first.
+    If it is empty, only a refusal is right (see `is_refusal`).
+    Otherwise a refusal is wrong, and so is an answer for which `contradicts(answer, expected)` is true.
+    If `expected` holds numbers, each must be among `numbers_in(answer)`, and its words need not be there.
     If it holds none, each of its `terms` must be among the answer's.
     """
+    expected = str(expected)
     if not expected.strip():
         return is_refusal(answer)
-    if is_refusal(answer):
+    if is_refusal(answer) or contradicts(answer, expected):
         return False
     if numbers_in(expected):
         return set(numbers_in(expected)) <= set(numbers_in(answer))

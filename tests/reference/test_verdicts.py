@@ -14,7 +14,6 @@ from groundup.reference import (
     Verdict,
     is_correct,
     judge,
-    numbers_in,
     parse_verdict,
     run_python,
     verify_code,
@@ -42,14 +41,18 @@ from groundup.reference import (
         ("Canberra", "", False),
         ("", "", False),
         ("You cannot carry over more than 5 days.", "5", True),
+        ("No, we do not provide parking.", "No", True),
+        ("You get 12 weeks. The document does not say if it is paid.", "12", True),
+        ("45 days", 45, True),
+        ("4.5 days", 45, False),
+        ("It costs $0.", 0, True),
+        (REFUSAL, 0, False),
+        ("育児休暇は12週間です。", "12週間", True),
+        ("请联系人力资源部。", "人力资源", True),
     ],
 )
 def test_grading(answer, expected, right):
     assert is_correct(answer, expected) is right
-
-
-def test_numbers():
-    assert numbers_in("10-12 days, -3, form HR-85, 2 million, the 26th, someone") == [10, 12, -3, 85, 2e6, 26]
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ CHUNK_CORPUS = Exercise(
 CHUNK_BY_SENTENCE = Exercise(
     "chunk_by_sentence",
     hints=[
-        "Loop over split_sentences(text). len(sentence.split()) is a sentence's length in words.",
+        "Loop over split_sentences(text). count_words(sentence) is a sentence's length in words.",
         "For each sentence ask: is there a last chunk, and would this still fit in it?",
         'If so, chunks[-1] += " " + sentence. If not, the sentence starts a new chunk.',
     ],

@@ -147,12 +147,13 @@ IS_CORRECT = Exercise(
     hints=[
         "Take the docstring's rules in order, each as an `if` that returns.",
         "set(a) <= set(b) is true when everything in a is also in b.",
+        "Begin with expected = str(expected). Test is_refusal and contradicts before you compare numbers or terms.",
     ],
     cases=[
         Case('is_correct("It is $75.", "75")', True, "The expected number is among the answer's numbers."),
         Case('is_correct("It is $175.", "75")', False, '"75" is inside the text "175". Compare numbers, not text.'),
         Case('is_correct("$1,200.00", "1200")', True, "These are one number, spelt two ways. numbers_in reads both."),
-        Case('is_correct("three", "3 days")', True, "When a number is expected, the words around it do not matter."),
+        Case('is_correct("three", "3 days")', True, "When a number is expected, the words around it may be left out."),
         Case('is_correct("10 am", "10 to 3")', False, "Every expected number must be there, not just one of them."),
         Case('is_correct("On Fridays.", "friday")', True, "With no number expected, compare the terms of the two."),
         Case('is_correct("The south lot.", "north lot")', False, "Every expected term must be there."),
@@ -163,6 +164,24 @@ IS_CORRECT = Exercise(
             False,
             "A refusal is wrong even if it happens to hold the number. Use is_refusal, which knows many wordings.",
         ),
+        Case(
+            'is_correct("12 months", "12 weeks")',
+            False,
+            "The number is right and the unit is wrong. Return False if contradicts(answer, expected). "
+            "It comes from groundup.reference.",
+        ),
+        Case(
+            'is_correct("Yes, there is no limit.", "No")',
+            False,
+            'The word "no" is there, but the answer is yes. Ask contradicts even when no number is expected.',
+        ),
+        Case(
+            'is_correct("12 months, or 12 weeks for interns.", "12 weeks")',
+            True,
+            "This answer does give 12 weeks. Check the order: contradicts(answer, expected).",
+        ),
+        Case('is_correct("45 days", 45)', True, "Here `expected` is a number, not text. Begin with str(expected)."),
+        Case('is_correct("It costs $0.", 0)', True, "The number 0 is an answer. Only empty text asks for a refusal."),
     ],
 )
 

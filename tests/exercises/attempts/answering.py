@@ -34,12 +34,17 @@ ATTEMPTS = {
     ],
     "is_correct": [
         """def is_correct(answer, expected):
+    expected = f"{expected}"
     if expected == "" or is_refusal(answer):
         return expected == "" and is_refusal(answer)
     read = numbers_in if numbers_in(expected) else terms
-    return all(part in read(answer) for part in read(expected))""",
+    return all(part in read(answer) for part in read(expected)) and not contradicts(answer, expected)""",
         ("set(numbers_in(expected)) <= set(numbers_in(answer))", "expected in answer", "Compare numbers"),
-        ("if is_refusal(answer):", "if answer == REFUSAL:", "A refusal is wrong"),
+        ("if is_refusal(answer) or", "if answer == REFUSAL or", "A refusal is wrong"),
+        (" or contradicts(answer, expected):", ":", "the unit is wrong"),
+        ("or contradicts(answer, expected):", "or numbers_in(expected) and contradicts(answer, expected):", "is yes"),
+        ("or contradicts(answer, expected):", "or contradicts(expected, answer):", "Check the order"),
+        ("= str(expected)", '= str(expected or "")', "0 is an answer"),
         ("return is_refusal(answer)", "return True", "only a refusal"),
     ],
     "cite": [

@@ -159,6 +159,6 @@ def retrieve(query, index, top_k=2):
         groups[-1] += sentence.split()
     return [" ".join(group) for group in groups if group]""",
         ("<= max_words", "< max_words", "still fit"),
-        (" + len(sentence.split()) <=", " <=", "only if the chunk then has"),
+        (" + count_words(sentence) <=", " <=", "only if the chunk then has"),
     ],
 }
