@@ -49,7 +49,7 @@ def failure_cause(item: Question, run: Run) -> str:
     """Return the first thing that went wrong in a run whose answer was not right."""
     if run.answer is None:
         return "ran out of steps"
-    if not item["expected"]:
+    if item["expected"] == "":
         return "answered when it should have refused"
     if not any(item["evidence"] in (step.result or "") for step in run.steps):
         return "never saw the evidence"

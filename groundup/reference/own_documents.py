@@ -15,7 +15,7 @@ def unfindable(questions: list[Question], passages: list[Doc]) -> list[str]:
     """
     missing = []
     for item in questions:
-        if item["expected"] and not any(is_correct(passage["text"], item["expected"]) for passage in passages):
+        if item["expected"] != "" and not any(is_correct(passage["text"], item["expected"]) for passage in passages):
             missing.append(item["question"])
     return missing
 
@@ -28,8 +28,8 @@ def calibrate_gate(questions: list[Question], nearest: Callable[[str], float], r
     Return its pick less `room`, rounded to two decimals.
     Raise ValueError unless there are questions of both kinds.
     """
-    answerable = [nearest(item["question"]) for item in questions if item["expected"]]
-    unanswerable = [nearest(item["question"]) for item in questions if not item["expected"]]
+    answerable = [nearest(item["question"]) for item in questions if item["expected"] != ""]
+    unanswerable = [nearest(item["question"]) for item in questions if item["expected"] == ""]
     if not answerable or not unanswerable:
         raise ValueError("To set a gate, you need some questions that have an answer and some that have none.")
     return round(choose_threshold(answerable, unanswerable, answerable) - room, 2)

@@ -127,7 +127,7 @@ ATTEMPTS = {
         """def unfindable(questions, passages):
     asked = [q for q in questions if q["expected"] != ""]
     return [q["question"] for q in asked if all(not is_correct(p["text"], q["expected"]) for p in passages)]""",
-        ('item["expected"] and not', "not", "meant to have no answer"),
+        ('item["expected"] != "" and not', "not", "meant to have no answer"),
         ("not any(", "not all(", "One passage is enough"),
     ],
     "calibrate_gate": [
