@@ -54,7 +54,8 @@ def pytest_runtest_setup(item: pytest.Item) -> Iterator[None]:
     item.config.add_cleanup(home.cleanup)
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("GROUNDUP_")]:
-            patch.delenv(name)
+            if name != "GROUNDUP_DEVICE":  # it describes the machine, and changes no result
+                patch.delenv(name)
         for name, value in {"HOME": home.name, "MODEL": "local", "REPLAY": "only"}.items():
             patch.setenv(f"GROUNDUP_{name}", value)
         return (yield)

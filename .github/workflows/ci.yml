@@ -28,3 +28,6 @@ jobs:
       - name: Tests
         if: runner.os != 'Linux'
         run: python start.py test
+        env:
+          # The macOS runners report a GPU that then fails to allocate.
+          GROUNDUP_DEVICE: ${{ runner.os == 'macOS' && 'cpu' || 'auto' }}

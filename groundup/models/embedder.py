@@ -11,6 +11,7 @@ import numpy as np
 
 from groundup.models import recordings
 from groundup.models.batches import encode_and_keep
+from groundup.models.device import device
 from groundup.models.hub import EMBEDDING_MODEL, fetch, on_disk
 from groundup.models.request import digest
 from groundup.state.errors import GroundupError
@@ -86,4 +87,4 @@ def _load() -> Any:
     folder = embedder_folder()
     from sentence_transformers import SentenceTransformer
 
-    return SentenceTransformer(folder, local_files_only=True)
+    return SentenceTransformer(folder, device=device(), local_files_only=True)

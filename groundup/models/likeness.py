@@ -10,6 +10,7 @@ import numpy as np
 
 from groundup.models import recordings
 from groundup.models.batches import encode_and_keep
+from groundup.models.device import device
 from groundup.models.hub import LIKENESS_MODEL, fetch
 from groundup.models.pairs import Record, pair_scores
 from groundup.models.request import digest
@@ -41,7 +42,7 @@ def _vectors(texts: list[str]) -> list[np.ndarray]:
     """The same passages come up for many questions, so each vector is kept on disk as soon as it is known."""
     keys = [digest([LIKENESS_MODEL, text]) for text in texts]
     # Not `look_up`: a lesson ships the scores, and never these vectors.
-    known = {} if recordings.replay_mode() == "off" else recordings.own_cache("likeness").get_many(keys)
+    known = {} if recordings.replay_mode() == "off" else recordings.cached("likeness", keys)
     missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
     known |= encode_and_keep("likeness", missing, _encode, BATCH, "Comparing passages")
     return [np.frombuffer(known[key], "<f4") for key in keys]
@@ -58,4 +59,4 @@ def _load() -> Any:
     from sentence_transformers import SentenceTransformer
 
     transformers.utils.logging.disable_progress_bar()
-    return SentenceTransformer(str(folder), local_files_only=True)
+    return SentenceTransformer(str(folder), device=device(), local_files_only=True)

@@ -10,6 +10,8 @@ import torch
 from safetensors import safe_open
 from transformers import AutoModelForCausalLM
 
+from groundup.models.device import device
+
 
 class PackedLinear(torch.nn.Module):
     """A linear layer with 16-bit weights and 32-bit arithmetic, on torch's FBGEMM kernels."""
@@ -23,11 +25,12 @@ class PackedLinear(torch.nn.Module):
 
 
 def load_network(folder: Path) -> Any:
-    """Return the model, ready to run on the best device present."""
+    """Return the model, ready to run on the chosen device."""
+    place = device()
     network: Any = AutoModelForCausalLM.from_pretrained(folder, dtype="auto", local_files_only=True).eval()
-    if torch.cuda.is_available():
+    if place == "cuda":
         return network.to("cuda")
-    if torch.backends.mps.is_available():
+    if place == "mps":
         return network.to("mps", torch.float16)
     if _needs_packing():
         _pack(network, folder)
