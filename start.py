@@ -8,13 +8,13 @@ python start.py COMMAND ...      run `groundup COMMAND ...`
 import sys
 
 # Python 2 cannot parse this file, but it prints the first line that it fails on: the next one.
-OLDEST: "tuple[int, int]" = (3, 11)  # Groundup needs Python 3.11 or later: try "python3 start.py".
+OLDEST: "tuple[int, int]" = (3, 11)  # Groundup needs Python 3.11 to 3.14: try "python3 start.py".
 
 # Everything below keeps to syntax that Python 3.6 can parse, so that this sentence is reached.
 if sys.version_info < OLDEST:
     sys.exit(
-        f"Groundup needs Python 3.11 or later, and this is {sys.version_info[0]}.{sys.version_info[1]}: "
-        "install a newer one from python.org, then run start.py with it."
+        f"Groundup needs Python 3.11 to 3.14, and this is {sys.version_info[0]}.{sys.version_info[1]}: "
+        "install 3.14 from python.org, then run start.py with it."
     )
 
 import hashlib
@@ -24,9 +24,11 @@ import re
 import shutil
 import signal
 import subprocess
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent
 CPU_INDEX = "https://download.pytorch.org/whl/cpu"
@@ -36,8 +38,69 @@ TAKE_NO_PATH = ("-k", "-m", "--deselect")
 UNFINISHED = "unfinished"
 KIT_RECEIPT = "from-kit.txt"
 EXTRAS = "requirements-extras.txt"
-PIP_INSTALL = ["install", "--disable-pip-version-check", "--no-input"]
+PIP_INSTALL = ["install", "--disable-pip-version-check", "--no-input", "--prefer-binary"]
 PIP_FROM_WHEEL = "import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); runpy.run_module('pip', run_name='__main__')"
+
+# What the pinned torch has builds for. Look again whenever that pin is raised.
+NEWEST = (3, 14)
+PLATFORMS = ("linux-x86_64", "linux-aarch64", "win-amd64", "macos-arm64")
+OLDEST_MACOS = (14,)
+OLDEST_GLIBC = (2, 28)
+# Windows allows a folder's path 247 characters, and torch's deepest adds 175 to that of the environment.
+LONGEST_VENV_PATH = 247 - 175
+
+# What pip prints, with its cause and its fix. The first match counts: offline, pip also reports conflicts.
+PIP_FAILURES = [
+    (
+        r"No space left|not enough space|quota exceeded",
+        "the disk is full. Free 3 GB on it, and on the disk for temporary files",
+    ),
+    (
+        r"Long Path support|WinError 206|File name too long",
+        "a file's path is too long. Move the course to a folder with a short path",
+    ),
+    (
+        r"(?m)^(ERROR|\w+Error)\b.*(Permission denied|Access is denied|used by another process|Read-only file)",
+        "a file could not be written. Close any running JupyterLab, and check that you can write to this folder",
+    ),
+    (
+        r"CERTIFICATE_VERIFY_FAILED",
+        "the download site's certificate was not trusted. Check this computer's date. On a company's or a school's "
+        "network, try another network, or ask for its certificate and name that file in PIP_CERT",
+    ),
+    (
+        r"\(from versions: \d|Failed (to build|building)|subprocess-exited-with-error|not a supported wheel",
+        "a package has no ready-made build for this system and version of Python. {}",
+    ),
+    (
+        r"connection broken|ConnectionError|ProxyError|timed out|IncompleteRead|incomplete-download|Connection reset",
+        "the download failed. Check your connection, and any proxy",
+    ),
+    (
+        r"ResolutionImpossible",
+        "the packages' versions conflict. Remove any constraints from pip's own settings, and get the newest course",
+    ),
+    (
+        r"DO NOT MATCH THE HASHES|BadZipFile|Wheel .* is invalid",
+        'a downloaded file is damaged. Run "python -m pip cache purge"',
+    ),
+    (
+        r"No matching distribution|HTTP error \d",
+        "the download site did not offer a package. If no mirror in pip's settings or filter on this network holds "
+        "it back, it has no build for this system and version of Python. {}",
+    ),
+]
+
+# Run by the environment's Python, which may not be the one that runs this file.
+FIT_PROBE = """
+import runpy, sys
+start = runpy.run_path(sys.argv[1])
+sys.exit(bool(start["obstacles"](start["this_computer"]())))
+"""
+VERSION_PROBE = """
+import importlib.metadata, sys
+sys.exit(importlib.metadata.version(sys.argv[1]).partition("+")[0] != sys.argv[2])
+"""
 
 # Run by the environment's Python on every start. It imports no package, so it takes a moment only.
 HEALTH_PROBE = """
@@ -59,7 +122,22 @@ for name in names:
 
 
 class SetupError(Exception):
-    """One sentence: what happened, and what to try."""
+    """What happened, and what to try."""
+
+
+class Computer(NamedTuple):
+    """What decides which builds of a package pip can take."""
+
+    platform: str  # that of this Python, which an emulator can make differ from the processor's
+    python: tuple[int, ...]
+    kind: str  # CPython, or what makes it otherwise
+    release: tuple[int, ...]  # of macOS, or of glibc. Empty for any other system or C library
+    long_paths: bool
+
+
+class Obstacle(NamedTuple):
+    cause: str
+    fix: str
 
 
 class Environment:
@@ -72,6 +150,7 @@ class Environment:
         self.stamp = self.folder / "groundup-installed.txt"
         self.log = self.folder / "install.log"
         self.lock = self.folder / "install.lock"
+        self._step_began = 0  # where the last step's output starts in the log
 
     def pins(self, file: str = "requirements.txt") -> dict[str, str]:
         """Return the versions in a file of requirements, by package."""
@@ -104,11 +183,15 @@ class Environment:
         """Install whatever is missing. The stamp is completed last, so an unfinished install is never trusted."""
         if self._stamped() == self.fingerprint() and self._healthy():
             return
+        computer = this_computer()
+        # An environment that is kept has a Python of its own, so the one that runs this file does not matter.
+        found = [] if self._can_update() else obstacles(computer)
+        refuse(found + ([] if self.has_torch() else long_path(computer, self.folder)))
         self.folder.mkdir(exist_ok=True)
         with only_installer(self.lock):
             say("Installing Groundup into .venv. This takes a few minutes; the details go to .venv/install.log.")
             self.log.write_text("", encoding="utf-8")
-            if not self._can_update():
+            if not self._can_update():  # asked again: another start.py may have been at work until now
                 self._create()
             before = self._stamped()
             self.stamp.write_text(UNFINISHED, encoding="utf-8")
@@ -125,12 +208,17 @@ class Environment:
                 raise SetupError("The install left packages missing: run start.py again, and it will start afresh.")
             self.stamp.write_text(self.fingerprint(), encoding="utf-8")
 
+    def has_torch(self) -> bool:
+        """Where the pinned torch is installed already, nothing stands in its way, however it got there."""
+        return self._asks(VERSION_PROBE, "torch", self.pins().get("torch", ""))
+
     def _can_update(self) -> bool:
         """pip cannot see that a package is half there, so a damaged or moved environment is made again."""
         stamped = self._stamped()
         if stamped and not stamped.startswith(f"{self.root}\n"):
             return False
-        return self._probe("present", "pip") and self._probe("if-listed", *self.pins())
+        is_sound = self._probe("present", "pip") and self._probe("if-listed", *self.pins())
+        return is_sound and (self.has_torch() or self._asks(FIT_PROBE, __file__))
 
     def _stamped(self) -> str:
         return self.stamp.read_text(encoding="utf-8", errors="replace") if self.stamp.is_file() else ""
@@ -139,7 +227,10 @@ class Environment:
         return self._probe("present", "pip", "groundup", *self.pins())
 
     def _probe(self, *arguments: str) -> bool:
-        return succeeds([str(self.python), "-I", "-c", HEALTH_PROBE, *arguments])
+        return self._asks(HEALTH_PROBE, *arguments)
+
+    def _asks(self, probe: str, *arguments: str) -> bool:
+        return succeeds([str(self.python), "-I", "-c", probe, *arguments])
 
     def _create(self, *options: str) -> None:
         builder = sys.executable
@@ -179,12 +270,17 @@ class Environment:
         return self._pip("--no-deps", "--editable", str(self.root))
 
     def _pip(self, *arguments: str) -> bool:
-        return succeeds([str(self.python), "-I", "-m", "pip", *PIP_INSTALL, *arguments], self.log)
+        return self._step([str(self.python), "-I", "-m", "pip", *PIP_INSTALL, *arguments])
+
+    def _step(self, command: list[str]) -> bool:
+        self._step_began = self.log.stat().st_size if self.log.is_file() else 0
+        return succeeds(command, self.log)
 
     def _failure(self, what: str) -> SetupError:
+        output = self.log.read_bytes()[self._step_began :].decode("utf-8", errors="replace")
         return SetupError(
-            f"{what} could not be installed (see {self.log}): check your connection and that 3 GB of disk "
-            "is free, then run start.py again."
+            f"{what} could not be installed: {why_pip_failed(output)}, then run start.py again. "
+            f"The details are in {self.log}"
         )
 
 
@@ -222,11 +318,14 @@ class KitEnvironment(Environment):
         pip = [str(self.python), "-I", "-c", PIP_FROM_WHEEL, str(self._wheel("pip")), "--isolated", *PIP_INSTALL]
         # --ignore-installed: pip would take the copy of itself that is running for an installed one.
         options = ["--no-compile", "--ignore-installed", "--find-links", str(self.root / "wheels")]
-        if not succeeds([*pip, *options, "--requirement", str(self.root / "requirements.txt")], self.log):
-            raise SetupError(
-                f"The packages could not be installed (see {self.log}): check that 3 GB of disk is free, then run "
-                "start.py again with the Python that you used first, or run the one on the stick."
-            )
+        if self._step([*pip, *options, "--requirement", str(self.root / "requirements.txt")]):
+            return
+        if b"No matching distribution" not in self.log.read_bytes():
+            raise self._failure("The packages")
+        raise SetupError(
+            f"The kit's packages are for another version of Python, or one is missing (see {self.log}): run "
+            "start.py again with the Python that you used first, or run the one on the stick."
+        )
 
     def _install_course(self) -> bool:
         return self._pip("--isolated", "--no-index", "--no-deps", "--force-reinstall", str(self._course_file()))
@@ -267,12 +366,111 @@ def only_installer(path: Path) -> Iterator[None]:
         yield
 
 
-def check_machine() -> None:
-    if platform.system() == "Darwin" and platform.machine() == "x86_64":
-        raise SetupError(
-            "PyTorch no longer supports Intel Macs or the Intel build of Python: on an Apple-silicon Mac, "
-            "install Python from python.org and run start.py with that."
+def this_computer() -> Computer:
+    name, release, long_paths = sysconfig.get_platform(), "", True
+    if platform.system() == "Darwin":
+        name, release = f"macos-{platform.machine()}", platform.mac_ver()[0]  # sysconfig would say "universal2"
+    elif platform.system() == "Linux" and platform.libc_ver()[0] == "glibc":
+        release = platform.libc_ver()[1]
+    elif platform.system() == "Windows":
+        long_paths = windows_allows_long_paths()
+    kind = "free-threaded" if sysconfig.get_config_var("Py_GIL_DISABLED") else platform.python_implementation()
+    numbers = tuple(int(number) for number in re.findall(r"\d+", release))
+    return Computer(name, sys.version_info[:2], "32-bit" if sys.maxsize < 2**32 else kind, numbers, long_paths)
+
+
+def windows_allows_long_paths() -> bool:
+    if sys.platform == "win32":
+        import winreg
+
+        try:
+            with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, r"SYSTEM\CurrentControlSet\Control\FileSystem") as key:
+                return bool(winreg.QueryValueEx(key, "LongPathsEnabled")[0])
+        except OSError:
+            pass  # never set
+    return False
+
+
+def obstacles(computer: Computer, wanted: str = "") -> list[Obstacle]:
+    """Return why the packages cannot be installed with this Python. `wanted` is the version to advise."""
+    wanted = wanted or dotted(NEWEST)
+    command = f"py -{wanted}" if computer.platform.startswith("win") else f"python{wanted}"
+    source = "with your package manager" if computer.platform.startswith("linux") else "from python.org"
+    get_python = f'Install the ordinary 64-bit Python {wanted} {source}, and run "{command} start.py".'
+    found = []
+    if computer.python > NEWEST:
+        cause = f"Groundup needs Python {dotted(OLDEST)} to {dotted(NEWEST)}, and this is {dotted(computer.python)}"
+        found.append(Obstacle(f"{cause}, which the course's PyTorch has no build for.", get_python))
+    if computer.kind != "CPython":
+        cause = f"This is a {computer.kind} Python, which some of the course's packages have no build for."
+        found.append(Obstacle(cause, get_python))
+    system = system_obstacle(computer, wanted)
+    return [*found, system] if system and computer.kind != "32-bit" else found
+
+
+def system_obstacle(computer: Computer, wanted: str) -> Obstacle | None:
+    name, release, elsewhere = computer.platform, computer.release, "use another computer or a JupyterHub"
+    if name == "macos-x86_64":
+        return Obstacle(
+            "This Python is for Intel Macs, which PyTorch no longer supports.",
+            f"On an Apple-silicon Mac, install Python {wanted} from python.org, and run start.py with that, in a "
+            f"terminal that does not use Rosetta. On an Intel Mac, {elsewhere}.",
         )
+    if name == "win-arm64":
+        return Obstacle(
+            "This Python is for Windows on ARM, which the course's PyTorch has no build for.",
+            f'From python.org, get the "Windows installer (64-bit)" of Python {wanted}, not the ARM64 one, and run '
+            f"start.py with that: Windows 11 can emulate it. Or {elsewhere}.",
+        )
+    if name not in PLATFORMS:
+        return Obstacle(
+            f"This Python is for {name}, which PyTorch has no build for.",
+            f"On Windows, install Python {wanted} from python.org, and run start.py with that. Otherwise {elsewhere}.",
+        )
+    # Apple silicon began with macOS 11. Anything less is the 10.16 that newer ones give to old programs.
+    if name.startswith("macos") and (11,) <= release < OLDEST_MACOS:
+        return Obstacle(
+            f"PyTorch needs macOS {dotted(OLDEST_MACOS)} or later, and this is {dotted(release)}.",
+            f"Update macOS, under Software Update in the system's settings, or {elsewhere}.",
+        )
+    if name.startswith("linux") and release < OLDEST_GLIBC:
+        has = f"glibc {dotted(release)}" if release else "another C library, such as Alpine's musl"
+        return Obstacle(
+            f"PyTorch needs a Linux with glibc {dotted(OLDEST_GLIBC)} or later, and this one has {has}.",
+            f"Use a Linux such as Ubuntu 20.04, Debian 10, RHEL 8 or a later one, or {elsewhere}.",
+        )
+    return None
+
+
+def long_path(computer: Computer, venv: Path, move: str = "") -> list[Obstacle]:
+    """Return an obstacle if torch's files would not fit under this environment. `move` says how to choose a folder."""
+    excess = len(str(venv)) - LONGEST_VENV_PATH
+    if computer.long_paths or excess <= 0:
+        return []
+    cause = f"The path {venv.parent} is too long: Windows would refuse some of PyTorch's files beneath it."
+    move = move or "Move the course to a short one, such as C:\\groundup, and run start.py there"
+    fix = f"{move}. It must be shorter by {excess} or more characters, unless an administrator enables long paths."
+    return [Obstacle(cause, fix)]
+
+
+def refuse(found: list[Obstacle]) -> None:
+    if found:
+        raise SetupError("\n".join([*(f"{cause} {fix}" for cause, fix in found), "Nothing was installed."]))
+
+
+def dotted(version: tuple[int, ...]) -> str:
+    return ".".join(map(str, version))
+
+
+def why_pip_failed(output: str, no_build: str = "Update the system, or delete .venv and use another Python") -> str:
+    """Return the cause and the fix, as the middle of a sentence. `no_build` is the fix for a missing build."""
+    for pattern, explanation in PIP_FAILURES:
+        if re.search(pattern, output):
+            return explanation.format(no_build)
+    lines = re.findall(r"(?im)^[\w.]*error: *(.+)", output)
+    if not lines:
+        return "pip gave no reason, as when memory runs out. Close other programs"
+    return f'pip said "{lines[-1].strip()[:200]}". Put that right'
 
 
 def plan(arguments: list[str], environment: Environment) -> tuple[list[str], Path]:
@@ -317,7 +515,6 @@ def main(arguments: list[str], root: Path = ROOT) -> int:
         return 0
     environment = KitEnvironment(root) if (root / KIT_RECEIPT).is_file() else Environment(root)
     try:
-        check_machine()
         environment.prepare()
         if arguments[:1] == ["test"]:
             environment.add_extras()

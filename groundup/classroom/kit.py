@@ -8,14 +8,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from huggingface_hub.utils import filter_repo_objects
 
 from groundup.classroom import course_wheel, kit_start, wheels
+from groundup.classroom.installer import installer
 from groundup.classroom.kit_start import FORMAT, MANIFEST, checksum, copy_checked
 from groundup.classroom.wheels import PLATFORMS, Target
 from groundup.classroom.workspace import course_folder
 from groundup.models import hub
+from groundup.models.tokens import tokenizer_file
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
 
@@ -41,9 +42,10 @@ def choose_targets(platforms: Iterable[str], pythons: Iterable[str]) -> list[Tar
     for name in names or [""]:
         if name not in PLATFORMS:
             raise GroundupError(f"There is no platform called {name!r}. Choose from: {', '.join(PLATFORMS)}.")
+    supported = [f"3.{minor}" for minor in range(installer().OLDEST[1], installer().NEWEST[1] + 1)]
     for version in versions or [""]:
-        if not re.fullmatch(r"3\.(1[1-9]|[2-9]\d)", version):
-            raise GroundupError(f"--python takes versions from 3.11 on, written like 3.12, and was given {version!r}.")
+        if version not in supported:
+            raise GroundupError(f"--python takes any of {', '.join(supported)}, and was given {version!r}.")
     return list(dict.fromkeys(Target(name, version) for name in names for version in versions))
 
 
@@ -75,7 +77,9 @@ class _Builder:
         self._claim_folder()
         manifest: dict[str, Any] = {"format": FORMAT, "targets": {str(t): self._add_wheels(pins, t) for t in targets}}
         # Lesson 01 shows how the chat model cuts up any text, which takes its tokenizer alone.
-        manifest["models"] = self._add_model(hub.fetch(hub.EMBEDDING_MODEL)) + self._add_model(*_chat_tokenizer())
+        tokenizer = tokenizer_file()
+        manifest["models"] = self._add_model(hub.fetch(hub.EMBEDDING_MODEL))
+        manifest["models"] += self._add_model(tokenizer.parent, tokenizer.name)
         large = [hub.DEFAULT_CHAT_MODEL, *hub.AGENT_MODELS] if chat_model else []
         manifest["chat_models"] = [name for model in large for name in self._add_model(hub.fetch(model))]
         manifest["course"] = [
@@ -116,8 +120,7 @@ class _Builder:
         wanted = filter_repo_objects(present, allow_patterns=hub.WANTED, ignore_patterns=hub.UNWANTED)
         # A model counts as present once its weights are, so they are copied after its small files.
         names = sorted(wanted, key=lambda name: name.endswith(".safetensors"))
-        added = [self._add(f"{model}/snapshots/{snapshot.name}/{name}", snapshot / name) for name in names]
-        return [*added, self._add_text(f"{model}/refs/main", snapshot.name)]
+        return [self._add(f"{model}/snapshots/{snapshot.name}/{name}", snapshot / name) for name in names]
 
     def _add_text(self, name: str, text: str) -> str:
         source = self.scratch / "text"
@@ -146,15 +149,3 @@ class _Builder:
                     path.unlink(missing_ok=True)
             elif not any(path.iterdir()):
                 path.rmdir()
-
-
-def _chat_tokenizer() -> tuple[Path, str]:
-    path = try_to_load_from_cache(hub.DEFAULT_CHAT_MODEL, "tokenizer.json")
-    try:
-        file = Path(path if isinstance(path, str) else hf_hub_download(hub.DEFAULT_CHAT_MODEL, "tokenizer.json"))
-    except Exception as error:  # the hub raises many unrelated types for one cause
-        raise GroundupError(
-            f"The chat model's tokenizer (2 MB) could not be downloaded ({type(error).__name__}). "
-            "Check your connection, and run the same command again."
-        ) from error
-    return file.parent, file.name

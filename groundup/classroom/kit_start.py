@@ -151,6 +151,23 @@ def refuse_damaged(names: list[str]) -> None:
         )
 
 
+def refuse_unsupported(kit: Path, manifest: dict[str, Any], home: Path, flags: set[str]) -> None:
+    """Ask the course's own start.py now, before gigabytes are copied to where they cannot be installed."""
+    if sys.version_info < (3, 11):  # noqa: UP036
+        return  # it could not run, and `unpack` says which Python the kit is for
+    name = "course/start.py"
+    refuse_damaged([name] if checksum(kit / name) != manifest["files"][name]["sha256"] else [])
+    course = runpy.run_path(str(kit / name))
+    if (home / "requirements.txt").is_file() and course["Environment"](home).has_torch():
+        return
+    versions = [] if "--online" in flags else [target.rpartition("-")[2] for target in manifest["targets"]]
+    computer, move = course["this_computer"](), "Name a short one: python start.py --into C:\\groundup"
+    found = course["obstacles"](computer, max(versions, key=_numbers, default=""))
+    found += course["long_path"](computer, home / ".venv", move)
+    if found:
+        raise KitError("\n".join([*(f"{cause} {fix}" for cause, fix in found), "Nothing was copied."]))
+
+
 def unpack(kit: Path, manifest: dict[str, Any], home: Path, flags: set[str]) -> None:
     """Copy all that this computer needs, so that the stick is free before the slow part begins."""
     files = manifest["files"]
@@ -174,10 +191,10 @@ def unpack(kit: Path, manifest: dict[str, Any], home: Path, flags: set[str]) -> 
     (home / RECEIPT).write_text(RECEIPT_TEXT, encoding="utf-8")
     damaged: list[str] = []
     for name, place in due.items():
+        if name.endswith(".safetensors") and any(Path(bad).parts[:2] == Path(name).parts[:2] for bad in damaged):
+            continue  # with its weights, a model that lacks a file would count as whole
         if files[name]["size"] > 400 * BLOCK:
             say(f"  {files[name]['size'] / 1e9:.1f} GB of {name.split('/')[1]}")
-        if damaged and name.endswith("/refs/main"):
-            continue  # this file is what makes a model visible
         if not copy_checked(kit / name, place, files[name]["sha256"]):
             damaged.append(name)
     refuse_damaged(damaged)
@@ -205,6 +222,11 @@ def split_options(arguments: list[str]) -> tuple[Path, set[str], list[str]]:
     return home.expanduser().resolve(), flags, rest
 
 
+def launch(command: list[str]) -> None:
+    sys.argv = command
+    runpy.run_path(command[0], run_name="__main__")
+
+
 def main(arguments: list[str], kit: Path) -> int:
     try:
         home, flags, rest = split_options(arguments)
@@ -220,9 +242,10 @@ def main(arguments: list[str], kit: Path) -> int:
             print(f"All {len(files)} files are sound. The kit is for {', '.join(manifest['targets'])}.")
             return 0
         if sys.version_info < (3, 11) and "--online" in flags:
-            raise KitError("Groundup needs Python 3.11 or later: install a newer one from python.org.")
+            raise KitError("Groundup needs Python 3.11 to 3.14: install 3.14 from python.org.")
         if home == kit or kit in home.parents:
             raise KitError(f"{home} is in the kit, which others share. Name another: python start.py --into FOLDER")
+        refuse_unsupported(kit, manifest, home, flags)
         unpack(kit, manifest, home, flags)
     except KitError as error:
         say(str(error))
@@ -237,8 +260,7 @@ def main(arguments: list[str], kit: Path) -> int:
         )
         return 1
     os.chdir(home)
-    sys.argv = [str(home / "start.py"), *rest]
-    runpy.run_path(sys.argv[0], run_name="__main__")
+    launch([str(home / "start.py"), *rest])
     return 0
 
 

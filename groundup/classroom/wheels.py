@@ -13,6 +13,7 @@ from zipfile import BadZipFile, ZipFile
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
+from groundup.classroom.installer import installer
 from groundup.state.errors import GroundupError
 
 CPU_INDEX = "https://download.pytorch.org/whl/cpu"
@@ -131,8 +132,8 @@ def _pip_download(target: Target, folder: Path, arguments: list[str]) -> None:
     result = subprocess.run([*command, *arguments], capture_output=True, encoding="utf-8", errors="replace")
     if result.returncode:
         said = "".join(f"  {line[:200]}\n" for line in result.stderr.strip().splitlines()[-3:])
+        why = installer().why_pip_failed(result.stderr, no_build="Choose others with --platform and --python")
         raise GroundupError(
-            f"The packages for {target} could not be downloaded. pip said:\n{said}Check your connection and free "
-            "disk space, and run the same command again. If a package has no build for that platform or version "
-            "of Python, choose others with --platform and --python."
+            f"The packages for {target} could not be downloaded. pip said:\n{said}"
+            f"In short, {why}, then run the command again."
         )

@@ -22,6 +22,7 @@ from groundup.classroom.doctor import jupyter, machine, models, packages, provid
 from groundup.classroom.doctor.findings import cause
 from groundup.classroom.doctor.redaction import redact
 from groundup.classroom.doctor.worker import Unfinished, Worker
+from groundup.classroom.installer import installer
 from groundup.models import hub, providers, spending
 from groundup.models.choice import Choice
 
@@ -140,6 +141,23 @@ def test_the_speed_of_a_real_model_is_measured_and_nothing_is_cached():
     assert not list(Path(os.environ["GROUNDUP_HOME"]).iterdir())
 
 
+@pytest.mark.parametrize(("has_torch", "level"), [(False, "PROBLEM"), (True, "note")])
+def test_what_start_would_refuse_is_a_problem_unless_torch_is_there(monkeypatch, has_torch, level):
+    start = installer()
+    monkeypatch.setattr(start, "this_computer", lambda: start.Computer("win-arm64", (3, 15), "CPython", (), False))
+    monkeypatch.setattr(machine, "find_spec", lambda _: has_torch)
+    monkeypatch.setattr(sys, "prefix", "x" * 80)
+    report = said(machine.python(), level)
+    assert "this is 3.15" in report and "Windows on ARM" in report and "too long" in report
+
+
+@pytest.mark.parametrize(("value", "words"), [("auto", "NVIDIA GPU. If a model fails"), ("cpu", "processor, because")])
+def test_the_device_is_the_one_that_the_models_use(monkeypatch, value, words):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setenv("GROUNDUP_DEVICE", value)
+    assert words in said(machine.processor(), "ok")
+
+
 def test_a_check_that_hangs_is_stopped():
     with closing(Worker()) as worker, pytest.raises(Unfinished, match="still running"):
         worker.run(time.sleep, 600, patience=0.1)
@@ -193,6 +211,11 @@ def test_a_model_that_is_cut_short_or_a_folder_that_is_gone_is_a_problem(tmp_pat
     assert "is damaged" in said(models.files())
     monkeypatch.setenv("GROUNDUP_MODEL", f"local:{tmp_path / 'gone'}")
     assert "There is no folder" in said(models.files())
+
+
+def test_a_model_named_with_a_revision_is_not_taken_for_a_folder():
+    write_env("GROUNDUP_MODEL=local:nobody/absent@v2")
+    assert "nobody/absent@v2 (size unknown) is not downloaded" in said(models.files(), "note")
 
 
 def test_a_model_that_is_absent_or_too_large_is_not_loaded(tmp_path, monkeypatch):

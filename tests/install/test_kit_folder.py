@@ -13,9 +13,10 @@ from types import SimpleNamespace
 import pytest
 from huggingface_hub import constants
 
-from groundup.classroom import course_wheel, kit, kit_start, wheels
+from groundup.classroom import course_wheel, kit_start, wheels
 from groundup.cli import main
 from groundup.models import hub
+from groundup.models.tokens import tokenizer_file
 from groundup.state.errors import GroundupError
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "formats" / "kit_v1"
@@ -42,24 +43,24 @@ def toy_download(_pins, target, folder):
 
 
 @pytest.fixture
-def room(tmp_path, monkeypatch, capsys):
+def room(tmp_path, monkeypatch, capsys, pretend):
     """A teacher's computer with every model on it, a stick, and a learner's Windows laptop with Python 3.12."""
     root = tmp_path.resolve()
     room = SimpleNamespace(stick=root / "my stick" / "kit", home=root / "Zoë" / "groundup-course", launched=None)
     for model in [hub.EMBEDDING_MODEL, *LARGE_MODELS]:
         cached = root / "teacher" / f"models--{model.replace('/', '--')}"
-        write(cached / "refs/main", "abc")
         for name in [*MODEL_FILES, "onnx/config.json", "pytorch_model.bin"]:
-            file = write(cached / "snapshots/abc" / name, f"{model} {name}")
+            file = write(cached / "snapshots" / hub.REVISIONS[model] / name, f"{model} {name}")
             if os.name == "posix":  # as the real cache does
                 file.symlink_to(file.replace(cached / name.replace("/", "-")))
     monkeypatch.setattr(wheels, "download", toy_download)
     monkeypatch.setattr(course_wheel, "pack", lambda folder: write(folder / "groundup-1-py3-none-any.whl", "course"))
     monkeypatch.setattr(kit_start, "this_computer", lambda: ("windows", "3.12", ""))
-    monkeypatch.setattr(kit_start.runpy, "run_path", lambda *_, **__: setattr(room, "launched", sys.argv))
-    monkeypatch.setattr(sys, "argv", [])
+    pretend()
+    monkeypatch.setattr(kit_start, "launch", lambda command: setattr(room, "launched", command))
     monkeypatch.setattr(Path, "home", lambda: room.home.parent)
     monkeypatch.setenv("HF_HUB_CACHE", str(root / "learner"))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)  # a model that is not found must not be downloaded
 
     def make(*options, platform="windows,macos"):
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(root / "teacher"))
@@ -86,7 +87,7 @@ def test_a_learner_gets_their_own_wheels_and_the_embedder_and_the_stick_is_untou
     assert (room.home / "requirements.txt").read_text(encoding="utf-8") == "--no-index\npip==9\ntorch==2\n"
     assert snapshot(hub.on_disk(hub.EMBEDDING_MODEL)).keys() == set(MODEL_FILES)
     assert not any(hub.on_disk(model) for model in LARGE_MODELS)
-    assert Path(kit.try_to_load_from_cache(hub.DEFAULT_CHAT_MODEL, "tokenizer.json")).is_file()
+    assert tokenizer_file().is_relative_to(kit_start.model_cache())
     assert snapshot(room.stick) == before
     assert "Copying" not in room.start()[1]
 
@@ -118,6 +119,26 @@ def test_every_damaged_file_is_named_and_building_again_mends_them(room):
     assert hub.on_disk(hub.EMBEDDING_MODEL) is None
     room.make()
     assert room.start("--verify")[0] == room.start()[0] == 0
+
+
+def test_a_model_with_a_damaged_small_file_does_not_count_as_there(room):
+    room.make("--chat-model")
+    write(next(room.stick.glob("models/*all-MiniLM*/**/tokenizer.json")), "spoiled")
+    assert room.start()[0] == 1
+    assert hub.on_disk(hub.EMBEDDING_MODEL) is None and hub.on_disk(hub.READER_MODEL)
+
+
+def test_a_kit_has_the_pinned_revisions_and_leaves_others_alone(room, tmp_path):
+    model = f"models--{hub.EMBEDDING_MODEL.replace('/', '--')}"
+    for cache in ("teacher", "learner"):
+        write(tmp_path / cache / model / "refs/main", "newer")
+        for name in MODEL_FILES:
+            write(tmp_path / cache / model / "snapshots/newer" / name, "newer")
+    room.make()
+    assert room.start()[0] == 0
+    assert [path.name for path in room.stick.glob(f"models/{model}/*/*")] == [hub.REVISIONS[hub.EMBEDDING_MODEL]]
+    assert hub.on_disk(hub.EMBEDDING_MODEL).name == hub.REVISIONS[hub.EMBEDDING_MODEL]
+    assert (tmp_path / "learner" / model / "refs/main").read_bytes() == b"newer"
 
 
 def test_damage_to_another_platforms_file_stops_nobody_else(room):
@@ -183,6 +204,55 @@ def test_a_computer_that_the_kit_does_not_serve_is_told_what_to_do(room, monkeyp
     assert not room.home.exists()
 
 
+@pytest.fixture
+def pretend(monkeypatch):
+    """Change what the course's start.py, which the kit's consults, finds out about this computer."""
+    run_path = kit_start.runpy.run_path
+
+    def pretend(**changes):
+        def load(path):
+            course = run_path(path)
+            usual = course["Computer"]("win-amd64", (3, 12), "CPython", (), True)
+            return course | {"this_computer": lambda: usual._replace(**changes)}
+
+        monkeypatch.setattr(kit_start.runpy, "run_path", load)
+
+    return pretend
+
+
+@pytest.mark.parametrize(
+    ("changes", "options", "words"),
+    [
+        ({"python": (3, 15)}, [], "py -3.12 start.py"),
+        ({"python": (3, 15)}, ["--online"], "py -3.14 start.py"),
+        ({"platform": "win-arm64"}, [], "Windows on ARM"),
+        ({"platform": "macos-arm64", "release": (13, 6)}, ["--online"], "macOS 14 or later"),
+        ({"long_paths": False}, ["--into", "x" * 67], "--into C:"),
+    ],
+)
+def test_a_computer_that_no_kit_could_serve_is_told_before_the_copy(room, pretend, changes, options, words):
+    room.make()
+    pretend(**changes)
+    status, said = room.start(*options)
+    assert status == 1 and words in said and "--online" not in said
+    assert not room.home.exists() and not any(Path.cwd().iterdir()) and not hub.on_disk(hub.EMBEDDING_MODEL)
+
+
+def test_a_kit_upgrades_an_install_that_works_whatever_starts_it(room, pretend, monkeypatch):
+    room.make()
+    room.start("--online")
+    pretend(python=(3, 15))
+    assert room.start("--online")[0] == 1
+    monkeypatch.setattr("subprocess.run", lambda *_, **__: SimpleNamespace(returncode=0))  # torch is there
+    assert room.start("--online")[0] == 0
+
+
+def test_a_damaged_start_is_named_and_never_run(room):
+    room.make()
+    write(room.stick / "course/start.py", "raise AssertionError")
+    assert "  course/start.py" in room.start()[1]
+
+
 def test_online_takes_only_the_course_and_the_models_from_the_kit(room):
     room.make(platform="linux")
     assert room.start("--online")[0] == 0
@@ -232,13 +302,18 @@ def test_a_list_that_cannot_be_trusted_is_refused_at_both_ends(room, change, wor
     assert (room.make(), snapshot(room.stick)) == (1, before)
 
 
-def test_format_1_opens(room):
+def test_format_1_opens(room, monkeypatch):
+    monkeypatch.setattr(kit_start, "refuse_unsupported", lambda *_: None)  # its course's start.py is a stand-in
     shutil.copytree(FORMAT_1, room.stick)
     assert room.start("--verify")[0] == room.start()[0] == 0
     assert (room.home / "wheels/toy-1-py3-none-any.whl").read_bytes() == b"toy\n"
+    assert room.make() == room.start()[0] == 0
+    assert (room.home / TORCH).exists() and not list(room.stick.rglob("*toy*"))
 
 
-@pytest.mark.parametrize(("option", "value"), [("--platform", "amiga"), ("--python", "3.9"), ("--python", "312")])
+@pytest.mark.parametrize(
+    ("option", "value"), [("--platform", "amiga"), *(("--python", v) for v in ("3.9", "3.15", "312"))]
+)
 def test_a_bad_name_is_refused_before_any_work(room, capsys, option, value):
     assert room.make(option, value) == 1
     assert repr(value) in capsys.readouterr().err and not room.stick.exists()

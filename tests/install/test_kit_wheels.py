@@ -6,6 +6,7 @@ from zipfile import ZipFile
 import pytest
 
 from groundup.classroom import wheels
+from groundup.classroom.installer import installer
 from groundup.classroom.wheels import Target
 from groundup.state.errors import GroundupError
 
@@ -74,8 +75,25 @@ def test_a_pip_that_judges_by_this_computer_is_caught(index, tmp_path, monkeypat
 
 
 def test_a_package_with_no_build_is_named(index, tmp_path):
-    with pytest.raises(GroundupError, match=r"(?s)windows-3\.12 could not be downloaded.*winpty.*--python"):
+    with pytest.raises(GroundupError, match=r"(?s)windows-3\.12 could not be downloaded.*winpty.*--python") as raised:
         wheels.download(PINS, Target("windows", "3.12"), tmp_path / "got")
+    assert "connection" not in str(raised.value)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("platform", ["macos", "windows", "linux"])
+def test_the_extras_have_builds_for_the_oldest_system_and_the_newest_python(platform, tmp_path):
+    start = installer()
+    pins = start.Environment(start.ROOT).pins(start.EXTRAS)
+    target = Target(platform, start.dotted(start.NEWEST))
+    wheels._pip_download(target, tmp_path, ["--no-deps", "--requirement", str(start.ROOT / start.EXTRAS)])
+    assert len(list(tmp_path.glob("*.whl"))) == len(pins)
+
+
+def test_a_kit_and_start_agree_on_the_oldest_systems():
+    start = installer()
+    assert wheels.PLATFORMS["macos"].oldest == start.dotted(start.OLDEST_MACOS)
+    assert wheels.PLATFORMS["linux"].oldest == start.dotted(start.OLDEST_GLIBC)
 
 
 def test_the_cpu_index_is_the_second_choice_and_cuda_is_never_one(tmp_path, monkeypatch):

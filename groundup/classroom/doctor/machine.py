@@ -8,32 +8,43 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from groundup.classroom.doctor.findings import Finding, note, ok, problem, size
+from groundup.classroom.installer import installer
 from groundup.state.paths import home
 
 LEAST_DISK = 200e6  # notebooks, state and the embedder
 LEAST_MEMORY = 1.5e9  # JupyterLab, and a kernel with the embedder
 CHAT_MEMORY = 6e9
 CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
-NEW_PYTHON = "Install 64-bit Python 3.11 or later from python.org, delete .venv, and run `python start.py` with it."
+NEW_PYTHON = "Install 64-bit Python 3.14 from python.org, delete .venv, and run `python start.py` with it."
 
 
 def python() -> Iterator[Finding]:
     yield ok(f"{platform.python_version()} on {platform.system()} {platform.machine()}, at {sys.executable}")
-    if sys.maxsize < 2**32:
-        yield problem("This Python is 32-bit, and PyTorch needs 64.", NEW_PYTHON)
-    if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
-        yield problem(
-            "This Python is for Intel Macs, which PyTorch no longer supports.",
-            f"On an Intel Mac, use another machine or a JupyterHub. On Apple silicon: {NEW_PYTHON}",
-        )
+    yield from _support()
     for module in ("sqlite3", "ssl", "ctypes"):
         try:
             import_module(module)
         except ImportError:
             yield problem(f"This Python was built without {module}.", NEW_PYTHON)
+
+
+def _support() -> Iterator[Finding]:
+    """What start.py would refuse. With torch there all the same, the checks that follow show whether it works."""
+    try:
+        start = installer()
+    except OSError:
+        yield problem("The course's start.py is missing.", "Download or install the course again.")
+        return
+    computer = start.this_computer()
+    for cause, fix in start.obstacles(computer) + start.long_path(computer, Path(sys.prefix)):
+        if find_spec("torch"):
+            yield note(f"{cause} PyTorch is installed all the same.", f"If a check below fails: {fix}")
+        else:
+            yield problem(cause, fix)
 
 
 def disk() -> Iterator[Finding]:
@@ -89,6 +100,8 @@ def memory_bytes() -> tuple[int, int]:
 def processor() -> Iterator[Finding]:
     import torch
 
+    from groundup.models.device import device, device_setting
+
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     has_bfloat16: bool | None
     if platform.machine().lower() in ("x86_64", "amd64"):
@@ -96,6 +109,8 @@ def processor() -> Iterator[Finding]:
     else:  # older versions of torch cannot tell on Arm
         has_bfloat16 = torch.cpu.get_capabilities().get("bf16") if hasattr(torch.cpu, "get_capabilities") else None
     instructions = {True: "with", False: "without", None: "with or without (torch cannot tell)"}[has_bfloat16]
-    gpu = "an NVIDIA GPU" if torch.cuda.is_available() else "Apple's GPU" if torch.backends.mps.is_available() else ""
+    place = {"cuda": "an NVIDIA GPU", "mps": "Apple's GPU", "cpu": "the processor"}[device()]
+    why = ", because GROUNDUP_DEVICE is cpu" if device_setting() == "cpu" else ""
     counted = "1 core" if cores == 1 else f"{cores} cores"
-    yield ok(f"{counted}, {instructions} bfloat16 instructions. A local chat model runs on {gpu or 'the processor'}.")
+    detail = f"{counted}, {instructions} bfloat16 instructions. A local chat model runs on {place}{why}."
+    yield Finding("ok", detail, "" if device() == "cpu" else "If a model fails there, put GROUNDUP_DEVICE=cpu in .env.")

@@ -34,7 +34,7 @@ def files() -> Iterator[Finding]:
     for name in advice:
         if folder := hub.on_disk(name):
             yield _whole(name, folder)
-        elif not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
+        elif not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", hub.locate(name)[0]):
             yield problem(f"There is no folder {name}.", "Correct GROUNDUP_MODEL in .env.")
         else:
             amount, _, unit = hub.SIZES.get(name, "0 MB").partition(" ")
