@@ -5,10 +5,10 @@ It runs as the learner, so the files are theirs, and the hub never writes into a
 
 import os
 import sys
-from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+from groundup.classroom.lab import config_path
 from groundup.classroom.workspace import FIRST_LESSON, prepare_workspace
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
@@ -18,8 +18,6 @@ from groundup.state.paths import STATE_FOLDER, WORKSPACE
 def enter_workspace() -> None:
     """Bring the learner's workspace up to date, and point this process and its kernels at it."""
     workspace = Path.home() / Path(os.environ.get("JUPYTERHUB_ROOT_DIR") or WORKSPACE).expanduser()
-    with suppress(OSError):  # prepare_workspace says what is wrong
-        workspace.mkdir(mode=0o700, parents=True)  # it may come to hold a key
     try:
         prepare_workspace(workspace)
     except GroundupError as error:
@@ -28,6 +26,7 @@ def enter_workspace() -> None:
     os.chdir(root)
     os.environ["JUPYTERHUB_ROOT_DIR"] = str(root)
     os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", f"/lab/tree/{FIRST_LESSON}")
+    os.environ["JUPYTER_CONFIG_PATH"] = config_path()
     # Fixed here, so that a kernel or a terminal in any other folder still uses this learner's state.
     os.environ["GROUNDUP_HOME"] = str(root / STATE_FOLDER)
     os.environ["PATH"] = os.pathsep.join(filter(None, [str(Path(sys.executable).parent), os.environ.get("PATH")]))

@@ -15,6 +15,9 @@ from groundup.classroom.workspace import FIRST_LESSON, prepare_workspace
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
 
+# It shows .env, and turns off the news and the update check, which go online and put a question in the learner's way.
+JUPYTER_CONFIG = Path(__file__).resolve().with_name("jupyter_config")
+
 
 def open_lab(directory: Path, jupyter_args: list[str]) -> int:
     """Bring the workspace up to date, run JupyterLab on it until it is stopped, and return the exit status."""
@@ -37,8 +40,6 @@ def lab_command(workspace: Path, jupyter_args: list[str]) -> list[str]:
         ("--ServerApp.root_dir", "--notebook-dir"): str(workspace),
         ("--LabApp.default_url",): f"/lab/tree/{FIRST_LESSON}",
         ("--ServerApp.answer_yes", "-y"): "True",  # one Ctrl-C is enough
-        ("--LabApp.news_url",): "None",  # these two would go to the internet, and put a question in the learner's way
-        ("--LabApp.check_for_updates_class",): "jupyterlab.NeverCheckForUpdate",
     }
     given = {argument.partition("=")[0] for argument in jupyter_args}
     options = [f"{names[0]}={value}" for names, value in defaults.items() if given.isdisjoint(names)]
@@ -60,13 +61,18 @@ def write_kernel_spec(jupyter_data: Path) -> None:
 
 
 def lab_environment(jupyter_data: Path) -> dict[str, str]:
-    environment = dict(os.environ)
+    environment = dict(os.environ, JUPYTER_CONFIG_PATH=config_path())
     for name, first in (("JUPYTER_PATH", jupyter_data), ("PATH", Path(sys.executable).parent)):
         environment[name] = os.pathsep.join(filter(None, [str(first), environment.get(name)]))
     # A kernel runs in its notebook's folder, where a relative path would mean something else.
     if home := environment.get("GROUNDUP_HOME"):
         environment["GROUNDUP_HOME"] = os.path.abspath(os.path.expanduser(home))
     return environment
+
+
+def config_path() -> str:
+    """Return JUPYTER_CONFIG_PATH with the course's settings last, so that any folder named there overrules them."""
+    return os.pathsep.join(filter(None, [os.environ.get("JUPYTER_CONFIG_PATH"), str(JUPYTER_CONFIG)]))
 
 
 def _run(command: list[str], environment: dict[str, str]) -> int:

@@ -12,7 +12,7 @@ from groundup.state.database import WAIT_SECONDS
 from groundup.state.errors import GroundupError
 from groundup.state.files import DRAFT_SUFFIX
 from groundup.state.notices import notice
-from groundup.state.paths import STATE_FOLDER
+from groundup.state.paths import STATE_FOLDER, private_folder
 
 PACKAGE = Path(__file__).resolve().parent.parent
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
@@ -50,7 +50,7 @@ def prepare_workspace(directory: Path) -> list[Path]:
     course = course_folder()
     names = course_files(course)
     try:
-        (directory / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
+        private_folder(directory / STATE_FOLDER)  # a new workspace is closed too, since it may come to hold a key
         if directory.samefile(course):
             notice("This is the course's own folder, so you will be editing the originals, and cannot reset a lesson.")
             return []
@@ -81,7 +81,7 @@ def changing(workspace: Path) -> Iterator[Originals | None]:
     The record is saved last. If it never is, the next run finds files equal to the course's, and records them then.
     """
     try:
-        with FileLock(workspace / STATE_FOLDER / "originals.lock", timeout=WAIT_SECONDS):
+        with FileLock(private_folder(workspace / STATE_FOLDER) / "originals.lock", timeout=WAIT_SECONDS):
             try:
                 originals = Originals(workspace)
             except GroundupError as error:

@@ -19,7 +19,7 @@ import psutil
 import pytest
 
 from groundup.checks.saved import SOLVED
-from groundup.classroom import hub_server
+from groundup.classroom import hub_server, lab
 from groundup.classroom.workspace import FIRST_LESSON
 from groundup.models import hub
 from groundup.state.store import Store
@@ -120,10 +120,10 @@ def assert_separate(machine, first, second):
 
 def test_two_learners_keep_their_own_work(machine):
     model = machine / "opt" / "models" / f"models--{hub.EMBEDDING_MODEL.replace('/', '--')}"
-    for name in ("refs/main", *(f"snapshots/abc/{name}" for name in ("config.json", "tokenizer_config.json"))):
-        (model / name).parent.mkdir(parents=True, exist_ok=True)
-        (model / name).write_text("abc", encoding="utf-8")
-    (model / "snapshots" / "abc" / "model.safetensors").touch()
+    snapshot = model / "snapshots" / hub.REVISIONS[hub.EMBEDDING_MODEL]
+    snapshot.mkdir(parents=True)
+    for name in ("config.json", "tokenizer_config.json", "model.safetensors"):
+        (snapshot / name).touch()
     start = "import os, groundup.classroom.hub_server as server\nserver.enter_workspace()\nos.chdir('notebooks')"
 
     def log_in(name):
@@ -145,6 +145,12 @@ def test_a_workspace_that_cannot_be_made_still_leaves_the_learner_a_server(tmp_p
     hub_server.enter_workspace()
     assert os.environ["JUPYTERHUB_ROOT_DIR"] == str(tmp_path)
     assert "could not be copied" in capsys.readouterr().err
+
+
+def test_the_hubs_server_gets_the_courses_settings_after_the_administrators(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "environ", {"HOME": str(tmp_path), "JUPYTER_CONFIG_PATH": "theirs"})
+    hub_server.enter_workspace()
+    assert os.environ["JUPYTER_CONFIG_PATH"].split(os.pathsep) == ["theirs", str(lab.JUPYTER_CONFIG)]
 
 
 # Added to the page's configuration: loopback only, a token in place of passwords, and users with no account.
@@ -262,6 +268,8 @@ def test_a_real_hub_with_the_documented_configuration(machine):
     embedder = hub.fetch(hub.EMBEDDING_MODEL).parents[1]
     shutil.copytree(embedder, machine / "opt" / "models" / embedder.name)
     embedding = f"""{WORK}
+from groundup.classroom.unsaved import is_served
+found["reset asks"] = is_served(pathlib.Path(".."))
 found["vectors"] = len(recordings.own_cache("embeddings").to_dict())
 found["size"] = len(groundup.embed("A text that was never recorded."))"""
     server = Hub()
@@ -271,6 +279,11 @@ found["size"] = len(groundup.embed("A text that was never recorded."))"""
             with server.open(f"/user/{name}/") as page:
                 assert page.url.rstrip("?").endswith(f"/user/{name}/lab/tree/{FIRST_LESSON}")
             assert server.call(f"/user/{name}/api/contents/{FIRST_LESSON}")["writable"]
+            listed = [file["name"] for file in server.call(f"/user/{name}/api/contents")["content"]]
+            assert ".env.example" in listed and ".groundup" not in listed
+            assert server.call(f"/user/{name}/api/contents/.env.example")["writable"]
+            news = server.call(f"/user/{name}/lab/api/settings/@jupyterlab/apputils-extension:notification")
+            assert news["schema"]["properties"]["fetchNews"]["default"] == "false"
         first, second = server.run("learner1", embedding), server.run("learner2", embedding)
         server.stop_server("learner1")
         server.start_server("learner1")
@@ -278,3 +291,4 @@ found["size"] = len(groundup.embed("A text that was never recorded."))"""
         assert_separate(machine, first, second)
     assert (again["solved"], again["edited"], again["model"]) == (["dot"], True, "local")
     assert [(found["vectors"], found["size"]) for found in (first, second)] == [(0, 384)] * 2
+    assert first["reset asks"]

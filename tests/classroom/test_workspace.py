@@ -53,6 +53,19 @@ def test_a_new_workspace_gets_the_course_and_nothing_else(mine):
     assert (mine / ".groundup").is_dir()
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such permissions")
+def test_a_new_workspace_is_closed_to_others_and_of_an_old_one_only_the_state(mine):
+    def open_to_others():
+        return [bool(folder.stat().st_mode & 0o077) for folder in (mine, mine / ".groundup")]
+
+    prepare_workspace(mine)
+    assert open_to_others() == [False, False]
+    for folder in (mine, mine / ".groundup"):
+        folder.chmod(0o755)
+    prepare_workspace(mine)
+    assert open_to_others() == [True, False]
+
+
 def test_an_installed_package_carries_its_own_copy(mine):
     write_course(workspace.PACKAGE / "course", "from the wheel")
     prepare_workspace(mine)
