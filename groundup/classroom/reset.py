@@ -6,12 +6,13 @@ from pathlib import Path
 from groundup.classroom.originals import of_bytes, of_writing
 from groundup.classroom.outline import find_lesson
 from groundup.classroom.safe_files import swap, write_if_absent
+from groundup.classroom.unsaved import ask_to_save
 from groundup.classroom.workspace import changing, course_files, course_folder, is_workspace
 from groundup.state.errors import GroundupError
 from groundup.state.paths import STATE_FOLDER, WORKSPACE, find_upwards
 
 
-def reset_lesson(number: str, directory: Path | None = None) -> str:
+def reset_lesson(number: str, directory: Path | None = None, is_saved: bool = False) -> str:
     """Restore a lesson's notebook, and its solution and figures if they are edited. Return what to tell the learner."""
     lesson, course, workspace = find_lesson(number), course_folder(), _find_workspace(directory)
     if workspace.samefile(course):
@@ -19,6 +20,8 @@ def reset_lesson(number: str, directory: Path | None = None) -> str:
             f"{workspace} is the course's own folder, so there is no original to go back to, and nothing was changed. "
             f"Copy your {lesson.notebook} somewhere safe, then download the course again or use `git restore` on it."
         )
+    if not is_saved:
+        ask_to_save(workspace, lesson.number)
     lines = []
     try:
         with changing(workspace) as originals:
@@ -32,10 +35,13 @@ def reset_lesson(number: str, directory: Path | None = None) -> str:
         advice = "Nothing was lost. Close the lesson in JupyterLab, check your free disk space, and try again."
         lines.append(f"Lesson {lesson.number} could not be reset ({error.strerror}). {advice}")
         raise GroundupError("\n".join(lines)) from None
-    if lines:
-        lines.append("If the lesson is open in JupyterLab, choose File, then Reload Notebook from Disk.")
-    else:
+    if not lines:
         lines.append(f"Lesson {lesson.number} in {workspace} is already as new, so nothing was changed.")
+    # A browser tab outlives its server, so there may be one that nobody was asked about.
+    lines.append(
+        "If a browser tab still shows the lesson, any unsaved typing is only there: copy what you want to keep, "
+        "then close it without saving, and open the lesson again."
+    )
     lines.append("Your progress is kept: passed exercises stay passed, and `mine` still returns your saved functions.")
     return "\n".join(lines)
 

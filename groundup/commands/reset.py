@@ -14,11 +14,12 @@ def register(commands: Commands) -> None:
     )
     reset.add_argument("lesson", metavar="NN", help="the lesson's number, such as 04")
     reset.add_argument("directory", metavar="DIR", nargs="?", type=Path, help="your workspace; by default, the nearest")
+    reset.add_argument("--yes", action="store_true", help="the lesson is saved and closed, so do not ask")
     reset.set_defaults(run=_reset)
 
 
 def _reset(options: argparse.Namespace) -> int:
     from groundup.classroom.reset import reset_lesson
 
-    print(reset_lesson(options.lesson, options.directory))
+    print(reset_lesson(options.lesson, options.directory, is_saved=options.yes))
     return 0

@@ -39,6 +39,7 @@ class Server(NamedTuple):
     url: str  # as the terminal shows it to a learner
     workspace: Path
     settings: Path
+    environment: dict[str, str]  # for a command that is typed beside it
 
     def set(self, plugin, **values):
         path = self.settings / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
@@ -68,9 +69,7 @@ def run_lab(folder):
             command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
         )
     try:
-        server = Server(_address(process, log), folder / "course", folder / "jupyterlab_settings_dir")
-        server.set("apputils-extension/notification", fetchNews="false", checkForUpdates=False)
-        yield server
+        yield Server(_address(process, log), folder / "course", folder / "jupyterlab_settings_dir", environment)
     finally:
         _stop(process)
 
@@ -138,6 +137,16 @@ class Lab:
         self.page.locator(".lm-MenuBar-itemLabel").get_by_text(titles[0], exact=True).click()
         for title in titles[1:]:
             self.page.locator(".lm-Menu-itemLabel").get_by_text(title, exact=True).click()
+
+    def file(self, name):
+        """Return a row of the file browser."""
+        return self.page.locator(".jp-DirListing-item").filter(has=self.page.get_by_text(name, exact=True))
+
+    def save(self):
+        """Save the file in front. JupyterLab's last step is to ask for a checkpoint."""
+        with self.page.expect_response(lambda reply: reply.request.method == "POST" and "/checkpoints" in reply.url):
+            self.page.keyboard.press("ControlOrMeta+s")
+        expect(self.page.locator(".lm-TabBar-tab.jp-mod-current.jp-mod-dirty")).to_have_count(0)
 
     def cell(self, code):
         """Return the first code cell that holds this text."""

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 from playwright.sync_api import expect
 
 EXERCISE, CHECK, FETCH = "def make_message", "check(make_message)", 'mine("make_message")'
@@ -31,3 +34,48 @@ def test_a_learner_solves_an_exercise_and_finds_it_in_the_next_lesson(lab):
     lab.wait_for("01_what_a_model_knows.ipynb")
     expect(lab.run(FETCH)).to_contain_text("make_message: your version.")
     expect(lab.run("My name is Noor")).to_contain_text("Portland")
+
+
+def test_there_is_no_news_and_a_learner_can_make_and_edit_env(lab):
+    page, workspace, asked = lab.page, lab.server.workspace, []
+    page.on("request", lambda request: asked.append(request.url))
+    lab.open("notebooks/02_keyword_search.ipynb")
+    page.locator(".jp-BreadCrumbs-home").click()
+    lab.file(".env.example").click(button="right")
+    page.locator(".lm-Menu-itemLabel").get_by_text("Rename", exact=True).click()
+    page.locator(".jp-DirListing-editor").fill(".env")
+    page.keyboard.press("Enter")
+    lab.file(".env").dblclick()
+    page.locator(".jp-FileEditor .cm-line", has_text="GROUNDUP_MODEL").click()
+    page.keyboard.press("ControlOrMeta+End")
+    page.keyboard.type("GROUNDUP_ROOM_KEY=5ecret")
+    lab.save()
+    assert (workspace / ".env").read_text(encoding="utf-8").endswith("\nGROUNDUP_ROOM_KEY=5ecret")
+    assert [path.name for path in workspace.rglob("*env*") if b"5ecret" in path.read_bytes()] == [".env"]
+    expect(lab.file(".groundup")).to_have_count(0)
+    expect(page.locator(".jp-Dialog, .Toastify__toast")).to_have_count(0)
+    assert [url for url in asked if "/lab/api/news" in url or "/lab/api/update" in url] == []
+
+
+def test_reset_waits_for_unsaved_typing_to_be_saved(lab):
+    def reset(answer):
+        command = [sys.executable, "-m", "groundup", "reset", "04", lab.server.workspace]
+        return subprocess.run(command, env=lab.server.environment, input=answer, capture_output=True, text=True)
+
+    lesson = lab.server.workspace / "notebooks/04_chunking.ipynb"
+    fresh = lesson.read_bytes()
+    lab.open("notebooks/04_chunking.ipynb")
+    for typed in ("# saved", "# not saved yet"):
+        lab.cell("from groundup import").locator(".cm-line").last.click()
+        lab.page.keyboard.press("End")
+        lab.page.keyboard.type(typed)
+        if typed == "# saved":
+            lab.save()
+    told = reset("")
+    assert told.returncode == 1 and "save it and close its tab" in told.stdout
+    assert b"# saved" in lesson.read_bytes() and not (lab.server.workspace / "old-copies").exists()
+    lab.save()
+    assert reset("y").returncode == 0
+    [copy] = (lab.server.workspace / "old-copies").iterdir()
+    assert b"# not saved yet" in copy.read_bytes() and lesson.read_bytes() == fresh
+    assert list(lesson.parent.glob(".ipynb_checkpoints/04_*"))

@@ -1,5 +1,7 @@
 """A workspace after the course has changed, and `groundup reset`."""
 
+import io
+import json
 import os
 import shutil
 import sqlite3
@@ -281,6 +283,43 @@ def test_reset_keeps_the_old_copy_the_progress_and_the_other_lessons(course, min
     assert SOLVED.get("chunk_document") == {"source": "mine"}
     said = capsys.readouterr().out
     assert str(copy) in said and "progress is kept" in said
+
+
+@pytest.fixture
+def serve(tmp_path, monkeypatch):
+    """Leave the file that a running Jupyter server does."""
+    monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path))
+    monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
+    file = tmp_path / "jpserver-1.json"
+    return lambda root: file.write_text(json.dumps({"pid": os.getpid(), "root_dir": str(root)}), encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("root", "typed", "options", "is_reset"),
+    [
+        *((root, "", [], False) for root in (".", "..", "notebooks")),
+        (".", "n\n", [], False),
+        (".", "\n", [], False),
+        (".", " Y\n", [], True),
+        (".", "", ["--yes"], True),
+        ("../elsewhere", "", [], True),
+    ],
+)
+def test_reset_asks_while_jupyter_runs(mine, serve, monkeypatch, capsys, root, typed, options, is_reset):
+    work = change(mine / LESSON, edit)
+    serve(mine / root)
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    assert main(["reset", "04", *options]) == (0 if is_reset else 1)
+    assert ((mine / LESSON).read_bytes() != work, old_copies(mine)) == (is_reset, [work] * is_reset)
+    assert ("any unsaved typing is only there" if is_reset else "save it") in capsys.readouterr().out
+
+
+def test_reset_in_a_notebook_does_not_wait_for_an_answer(mine, serve, monkeypatch, capsys):
+    serve(mine)
+    monkeypatch.setenv("JPY_SESSION_NAME", LESSON)
+    monkeypatch.setattr("builtins.input", lambda _: pytest.fail("waited"))
+    assert main(["reset", "04"]) == 1
+    assert "in a terminal" in capsys.readouterr().err
 
 
 def test_reset_again_and_again_loses_nothing(mine, monkeypatch, capsys):
