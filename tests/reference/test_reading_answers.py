@@ -76,6 +76,7 @@ def test_an_answer(reply):
         ("No one saw hundreds of O rings first", []),
         ("ſix, 2 thouſand", [2]),
         ("１２週間", [12]),
+        ("five \ud83d six", [5, 6]),
     ],
 )
 def test_numbers(text, numbers):

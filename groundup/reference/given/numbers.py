@@ -38,7 +38,7 @@ class _Token(text_to_num.Token):
         self.match = match
 
     def text(self) -> str:
-        return self.match[0]
+        return self.match[0] if self.match[0].isascii() else "?"  # half of an emoji would crash the library
 
     def not_a_number_part(self) -> bool:
         return bool(_NOT_A_COUNT.fullmatch(self.match.string, *self.match.span()))

@@ -19,9 +19,9 @@ _ABBREVIATION = r"\b(?:Mr|Mrs|Ms|Dr|St|Inc|vs|e\.g|i\.e|[A-Z]\.[A-Z]|[ap]\.m)\."
 _SENTENCE_BREAK = regex.compile(
     rf"(?<=[.!?][\"'”’)*]*)(?<!{_ABBREVIATION})(?<!(?:^|\n)[ \t]*\d+\.)\s+(?![\p{{Ll}}\s])"
     # No space follows these stops. In Japanese, a quotation runs on into "と".
-    rf"|(?<=(?:[。｡！？]|{_UNSPACED}[!?]){_CLOSER}*)(?![。｡！？!?]|{_CLOSER}|(?<=[」』])(?:と|って))\s*"
-    r"|\s*\n\s*\n\s*"  # a blank line
-    r"|\s*\n[ \t]*(?=[|#]|[-*+] |\d+\. )"  # a table row, a heading or a list item
+    rf"|(?<=(?:[。｡！？]|{_UNSPACED}[!?]){_CLOSER}{{0,4}})(?![。｡！？!?]|{_CLOSER}|(?<=[」』])(?:と|って))\s*"
+    r"|(?<![ \t])\s*\n\s*\n\s*"  # a blank line
+    r"|(?<![ \t])\s*\n[ \t]*(?=[|#]|[-*+] |\d+\. )"  # a table row, a heading or a list item
 )
 
 
