@@ -8,6 +8,7 @@ from groundup.models.blocks import Block, BlockMessage, ToolRequest, Turn, as_fu
 from groundup.models.clients import client_for
 from groundup.models.providers import Endpoint
 from groundup.models.request import Request
+from groundup.models.thinking import CLOSING, OPENING, without_thinking
 
 OPENAI_MAX_STOPS = 4
 
@@ -22,6 +23,14 @@ class Completion:
     input_tokens: int
     output_tokens: int
     blocks: tuple[Block, ...] = ()
+    cached_tokens: int = 0  # of the prompt, which `input_tokens` may leave out
+    refusal: str = ""  # the server's reason for declining
+    unmarked_thinking: bool = False  # nothing showed that it was thinking, until the closing tag
+
+    @property
+    def prompt_tokens(self) -> int:
+        """The most of the prompt that the server can be said to have read."""
+        return self.input_tokens + self.cached_tokens
 
     @property
     def truncated(self) -> bool:
@@ -71,7 +80,6 @@ class AnthropicDialect:
             "model": self._endpoint.model_id,
             "messages": [message for message in request.messages if message["role"] != "system"],
             "max_tokens": request.max_tokens,
-            "thinking": {"type": "disabled"},  # it would use up max_tokens
         }
         if system := "\n\n".join(message["content"] for message in request.messages if message["role"] == "system"):
             arguments["system"] = system
@@ -92,13 +100,22 @@ class AnthropicDialect:
         return arguments
 
     def read(self, response: Any) -> Completion:
+        blocks, usage = list(map(_as_block, response.content)), response.usage
+        written = text = "".join(block["text"] for block in of_type(blocks, "text"))
+        # Claude's thinking has its own blocks, but another model can be served in Claude's form.
+        if self._endpoint.is_custom and (text := without_thinking(written)) != written:
+            blocks = [{"type": "text", "text": text}, *(block for block in blocks if block["type"] != "text")]
+        details = (getattr(response.stop_details, name, None) for name in ("category", "explanation"))
         return Completion(
-            "".join(block.text for block in response.content if block.type == "text"),
+            text,
             response.stop_reason or "",
-            any(block.type in ("thinking", "redacted_thinking") for block in response.content),
-            _count(response.usage, "input_tokens"),
-            _count(response.usage, "output_tokens"),
-            tuple(map(_as_block, response.content)),
+            text != written or any(block["type"] in ("thinking", "redacted_thinking") for block in blocks),
+            _count(usage, "input_tokens"),
+            _count(usage, "output_tokens"),
+            tuple(blocks),
+            cached_tokens=_cached_apart(usage),
+            refusal=": ".join(filter(None, details)),
+            unmarked_thinking=text != written and _has_only_closing_tag(written),
         )
 
 
@@ -123,8 +140,6 @@ class OpenAIDialect:
         }
         if request.stop:
             arguments["stop"] = list(request.stop[:OPENAI_MAX_STOPS])
-        if self._endpoint.provider == "sarvam":
-            arguments["reasoning_effort"] = None  # it reasons unless this is sent, as null
         return arguments
 
     def tool_arguments(self, request: ToolRequest) -> dict[str, Any]:
@@ -132,22 +147,27 @@ class OpenAIDialect:
         arguments["messages"] = openai_form.to_messages(request.messages, request.system)
         if request.tools:  # the API rejects an empty list
             arguments["tools"] = [as_function(tool) for tool in request.tools]
-        if request.think:
-            arguments.pop("reasoning_effort", None)
         return arguments
 
     def read(self, response: Any) -> Completion:
         choice, usage = response.choices[0], response.usage
         message = choice.message
-        text, thought = _without_thinking(message.content or "")
-        thought = thought or any(getattr(message, name, None) for name in openai_form.THINKING_FIELDS)
+        parts = openai_form.parts_of(message)
+        written = "".join(parts["text"])
+        text, refusal = without_thinking(written), "".join(parts["refusal"])
+        reasoning_tokens = _count(getattr(usage, "completion_tokens_details", None), "reasoning_tokens")
+        cached_tokens = _count(getattr(usage, "prompt_tokens_details", None), "cached_tokens") or _cached_apart(usage)
         return Completion(
             text,
-            "refusal" if message.refusal else choice.finish_reason or "",
-            thought or _count(getattr(usage, "completion_tokens_details", None), "reasoning_tokens") > 0,
+            "refusal" if refusal else choice.finish_reason or "",
+            text != written or bool(parts["thinking"] or reasoning_tokens),
             _count(usage, "prompt_tokens"),
             _count(usage, "completion_tokens"),
-            tuple(openai_form.to_blocks(message, text)),
+            tuple(openai_form.to_blocks(message, text or refusal)),
+            # These belong inside prompt_tokens, as Ollama has them, but a gateway may count them apart.
+            cached_tokens=0 if self._endpoint.provider == "ollama" else cached_tokens,
+            refusal=refusal,
+            unmarked_thinking=_has_only_closing_tag(written),
         )
 
 
@@ -175,11 +195,12 @@ def _for_anthropic(message: BlockMessage) -> BlockMessage:
     return {"role": message["role"], "content": content}
 
 
-def _without_thinking(content: str) -> tuple[str, bool]:
-    """Some servers leave a model's thinking at the start of its text, in tags."""
-    if content.lstrip().startswith("<think>"):
-        return content.partition("</think>")[2].lstrip(), True
-    return content, False
+def _has_only_closing_tag(text: str) -> bool:
+    return CLOSING in text and OPENING not in text
+
+
+def _cached_apart(usage: Any) -> int:
+    return _count(usage, "cache_read_input_tokens") + _count(usage, "cache_creation_input_tokens")
 
 
 def _count(usage: Any, name: str) -> int:

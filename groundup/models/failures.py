@@ -8,9 +8,17 @@ from typing import Any
 
 from groundup.models.providers import GATEWAY_KEY, PROVIDERS, ROOM_KEY, Endpoint
 from groundup.state.errors import GroundupError
+from groundup.state.text import printable
 
 LONGEST_QUOTE = 300
-OUT_OF_CREDIT = re.compile(r"insufficient_quota|credit balance|(no|insufficient) credits", re.IGNORECASE)
+OUT_OF_CREDIT = re.compile(r"insufficient_quota|credit.balance|(no|insufficient) credits", re.IGNORECASE)
+# The services' codes, and Anthropic's sentence for a limit that you set yourself, which has no code.
+SPENDING_LIMIT = re.compile(
+    r"spend_limit|usage_limit_exceeded|billing_hard_limit|budget_exceeded|reached your [\w ]{0,30}API usage limits"
+)
+RESUMES = re.compile(r"regain access on (\d{4}-\d\d-\d\d)")
+TOO_FEW_TOKENS = re.compile(r"max_tokens or model output limit was reached|max_\w*tokens\W+integer below minimum")
+NO_TOOLS_WHILE_THINKING = re.compile(r"tools with reasoning_effort are not supported", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -75,13 +83,23 @@ def _from_status(error: Any, endpoint: Endpoint) -> Failure:
             "If the server has moved, or wants https, put its present address in GROUNDUP_BASE_URL. "
             "Otherwise check that your network is not showing a sign-in page.",
         )
+    # Before the statuses: it comes as a 400 or a 429, and from OpenAI with the type of an empty account.
+    if SPENDING_LIMIT.search(str(error.body)):
+        resumes = RESUMES.search(str(error.body))
+        return Failure(
+            f"{who} says that your account has reached a spending limit (error {status})",
+            "Trying again will not help. Raise the limit in the account's billing settings, wait until "
+            f"{resumes[1] if resumes else 'it starts afresh'}, or set GROUNDUP_MODEL=local, which is free.",
+        )
     if status in (401, 403):
         # The server's own words are left out: they often quote part of the key.
         return Failure(f"{who} refused access (error {status})", _key_advice(endpoint))
+    # OpenAI's insufficient_quota stands for either cause.
     if status == 402 or OUT_OF_CREDIT.search(str(error.body)):
         return Failure(
-            f"{who} says that your account is out of credit",
-            "Add credit there, or set GROUNDUP_MODEL=local, which is free.",
+            f"{who} says that your account is out of credit, or has reached a spending limit (error {status})",
+            "Trying again will not help. Add credit or raise the limit in the account's billing settings, "
+            "or set GROUNDUP_MODEL=local, which is free.",
         )
     if status in (404, 410):
         advice = "It may be misspelled or retired: change GROUNDUP_MODEL in .env."
@@ -100,11 +118,24 @@ def _from_status(error: Any, endpoint: Endpoint) -> Failure:
             busy=busy,
             asked_wait=_asked_wait(error.response.headers),
         )
+    complaint = quote(error.body, endpoint.key)
     return Failure(
         f"{who} rejected the request (error {status})",
-        "If the prompt is too long, send less text. Otherwise check the messages, max_tokens and GROUNDUP_MODEL.",
-        complaint=_quote(error.body, endpoint.key),
+        _request_advice(complaint),
+        maybe_billed=bool(TOO_FEW_TOKENS.search(complaint)),  # the model ran
+        complaint=complaint,
     )
+
+
+def _request_advice(complaint: str) -> str:
+    if NO_TOOLS_WHILE_THINKING.search(complaint):
+        return "This model cannot be given tools here. Choose one that can, such as openai:gpt-6-luna."
+    if re.search(r"enable-auto-tool-choice|--jinja|does not support tools", complaint):
+        return (
+            "The server or its model is not set up for tools. Choose a model that has them, or show this to whoever "
+            "runs the server."
+        )
+    return "If the prompt is too long, send less text. Otherwise check the messages, max_tokens and GROUNDUP_MODEL."
 
 
 def _key_advice(endpoint: Endpoint) -> str:
@@ -131,9 +162,9 @@ def _asked_wait(headers: Any) -> float | None:
         return None
 
 
-def _quote(body: object, key: str) -> str:
+def quote(body: object, key: str) -> str:
     """Return the sentence inside an error's body, whichever way the server wraps it."""
     while isinstance(body, dict) and (inner := body.get("error") or body.get("message") or body.get("detail")):
         body = inner
     text = str(body or "no reason given")
-    return " ".join((text.replace(key, "[your key]") if key else text).split())[:LONGEST_QUOTE]
+    return printable(" ".join((text.replace(key, "[your key]") if key else text).split()))[:LONGEST_QUOTE]

@@ -26,6 +26,22 @@ def to_messages(messages: Sequence[BlockMessage], system: str = "") -> list[dict
     return translated
 
 
+def parts_of(message: Any) -> dict[str, list[Any]]:
+    """Sort what the SDK's message says into text, thinking and refusal. Some servers send a list of typed parts."""
+    thinking = [thought for name in THINKING_FIELDS if (thought := getattr(message, name, None))]
+    parts: dict[str, list[Any]] = {"text": [], "thinking": thinking, "refusal": [message.refusal or ""]}
+    for part in message.content if isinstance(message.content, list) else [message.content or ""]:
+        if isinstance(part, str):
+            parts["text"].append(part)
+        elif (kind := part.get("type", "text")) in ("text", "output_text"):
+            parts["text"].append(part["text"] or "")
+        elif kind in ("thinking", "reasoning"):
+            parts["thinking"].append(part)
+        elif kind == "refusal":
+            parts["refusal"].append(part["refusal"])
+    return parts
+
+
 def to_blocks(message: Any, text: str) -> list[Block]:
     """Return the SDK's message as blocks. Thinking keeps the name of its field, so that it can go back there."""
     blocks: list[Block] = [
@@ -33,7 +49,7 @@ def to_blocks(message: Any, text: str) -> list[Block]:
         for name in THINKING_FIELDS
         if (thinking := getattr(message, name, None))
     ]
-    if text := text or message.refusal:
+    if text:
         blocks.append({"type": "text", "text": text})
     for call in message.tool_calls or ():
         call_id = call.id or f"call_{secrets.token_hex(8)}"  # some servers give none

@@ -8,17 +8,26 @@ from json import JSONDecodeError
 from time import sleep
 from typing import Any
 
-from groundup.models import spending
+from groundup.models import spending, thinking
 from groundup.models.blocks import ToolRequest, Turn
+from groundup.models.cut_prompts import cut_prompt
 from groundup.models.dialects import AnthropicDialect, Completion, Dialect, OpenAIDialect
-from groundup.models.failures import CallFailed, Failure, diagnose, unreadable
+from groundup.models.failures import (
+    NO_TOOLS_WHILE_THINKING,
+    TOO_FEW_TOKENS,
+    CallFailed,
+    Failure,
+    diagnose,
+    quote,
+    unreadable,
+)
 from groundup.models.providers import Endpoint, read_endpoint
 from groundup.models.request import Reply, Request, cut_at_stop
 from groundup.models.retries import Retries
+from groundup.models.thinking import THINKING_TOKENS
 from groundup.state.errors import GroundupError
 from groundup.state.notices import duration, notice
 
-THINKING_TOKENS = 4000
 MOST_MODELS = 5000
 
 # Arguments that some models reject, and what takes the place of each.
@@ -28,7 +37,6 @@ STAND_INS = {
     "stop": None,
     "stop_sequences": None,
     "thinking": None,
-    "reasoning_effort": None,
     "max_tokens": "max_completion_tokens",
 }
 UNSUPPORTED = re.compile(r"support|unexpected|unknown|unrecogni|not (be )?(permitted|allowed)|disabled", re.IGNORECASE)
@@ -46,13 +54,16 @@ class RemoteModel:
         self.name = f"{endpoint.provider}:{endpoint.model_id}"
         self._endpoint = endpoint
         self._dialect: Dialect = (AnthropicDialect if endpoint.provider == "anthropic" else OpenAIDialect)(endpoint)
-        self._rejected: set[str] = set()
+        # By whether the request is to think, since a model may take a temperature only while it does not.
+        self._rejected: dict[bool, set[str]] = {False: set(), True: set()}
+        self._switches = thinking.SWITCHES[endpoint.provider]
         self._thinks = False
+        self._can_think_with_tools = True
 
     def complete(self, request: Request) -> Reply:
         completion = self._send_with_room(request)
         if completion.declined:
-            raise GroundupError(f"{self.name} declined to answer this request. Reword it, or try another model.")
+            raise GroundupError(self._why_declined(completion))
         if not completion.text.strip():
             advice = "Raise max_tokens or send less text" if completion.truncated else "Reword the prompt"
             raise GroundupError(
@@ -65,7 +76,10 @@ class RemoteModel:
 
     def take_turn(self, request: ToolRequest) -> Turn:
         """A refusal or an empty reply is no error here: the caller reads the stop reason."""
-        return (self.send(_with_room_to_think(request)) if request.think else self._send_with_room(request)).turn
+        completion = self.send(_with_room_to_think(request)) if request.think else self._send_with_room(request)
+        if completion.declined:
+            notice(self._why_declined(completion))
+        return completion.turn
 
     def listed_models(self) -> list[str]:
         """Return the ids that the server offers. No provider charges for this."""
@@ -84,10 +98,13 @@ class RemoteModel:
             arguments = self._arguments(request)
             outcome = self._try_once(arguments)
             if isinstance(outcome, Completion):
+                if cut := cut_prompt(arguments, outcome.prompt_tokens, self._endpoint):
+                    raise CallFailed(cut)
                 return outcome
-            if name := _rejected_argument(outcome.complaint, arguments):
-                self._rejected.add(name)
-                notice(f"{self.name} does not accept `{name}`. Asking again without it.")
+            if TOO_FEW_TOKENS.search(outcome.complaint):  # OpenAI's way to say what others say with an empty reply
+                return Completion("", "length", thought=True, input_tokens=0, output_tokens=0)
+            if change := self._adapt(request, arguments, outcome.complaint):
+                notice(f"{self.name} {change}.")
             elif seconds := retries.next_wait(outcome):
                 notice(f"{outcome.what}. Trying again in {duration(seconds)} ({retries.standing(outcome)}).")
                 sleep(seconds)
@@ -101,12 +118,49 @@ class RemoteModel:
             notice(f"{self.name} thinks before it answers. Asking again, with {THINKING_TOKENS:,} tokens for that.")
             self._thinks = True
             completion = self.send(_with_room_to_think(request))
+        # Cut short, this model's thinking would pass for its answer.
+        self._thinks |= completion.unmarked_thinking
         return completion
+
+    def _adapt(self, request: Request | ToolRequest, arguments: dict[str, Any], complaint: str) -> str:
+        """Learn from a server's complaint, and say what changes. With nothing to learn, return no text.
+
+        It goes by the arguments that were sent, since another thread may have learnt the same in the meantime.
+        """
+        switches = thinking.switches_from(self._endpoint.provider, arguments)
+        switch = switches[0].arguments if switches else {}
+        think = isinstance(request, ToolRequest) and request.think and not switch
+        if name := _rejected_argument(complaint, arguments.keys() - switch.keys()):
+            self._rejected[think].add(name)
+            return f"does not accept `{name}`. Asking again without it"
+        if think and self._switches and NO_TOOLS_WHILE_THINKING.search(complaint) and "tools" in arguments:
+            self._can_think_with_tools = False
+            return "cannot think while it has tools. Asking again, with thinking off"
+        if switch and thinking.rejects_switch(complaint):
+            self._switches = thinking.switches_left(switches, complaint)
+            if self._switches:
+                return "cannot turn thinking off in the usual way. Asking again, for as little as it allows"
+            return f"does not accept `{next(iter(switch))}`. Asking again without it"
+        return ""
+
+    def _why_declined(self, completion: Completion) -> str:
+        reason = f' Its reason: "{quote(completion.refusal, self._endpoint.key)}"' if completion.refusal else ""
+        advice = "Reword it, or try another model."
+        if completion.refusal.startswith("reasoning_extraction"):
+            advice = (
+                "It may refuse a prompt that asks it to write out its reasoning, as a THOUGHT: line does. "
+                "Take that out of the prompt, or set GROUNDUP_MODEL=local."
+            )
+        return f"{self.name} declined to answer this request.{reason} {advice}"
 
     def _arguments(self, request: Request | ToolRequest) -> dict[str, Any]:
         dialect = self._dialect
         arguments = dialect.tool_arguments(request) if isinstance(request, ToolRequest) else dialect.arguments(request)
-        for name in self._rejected & arguments.keys():
+        think = isinstance(request, ToolRequest) and request.think
+        if self._switches and (not think or "tools" in arguments and not self._can_think_with_tools):
+            arguments |= self._switches[0].arguments  # thinking would use up max_tokens
+            think = False
+        for name in self._rejected[think] & arguments.keys():
             value = arguments.pop(name)
             if stand_in := STAND_INS[name]:
                 arguments[stand_in] = value
@@ -139,10 +193,10 @@ class RemoteModel:
 _model_at = lru_cache(maxsize=8)(RemoteModel)
 
 
-def _rejected_argument(complaint: str, arguments: dict[str, Any]) -> str | None:
+def _rejected_argument(complaint: str, names: set[str]) -> str | None:
     if not UNSUPPORTED.search(complaint):
         return None
-    return next((word for word in re.findall(r"\w+", complaint) if word in STAND_INS and word in arguments), None)
+    return next((word for word in re.findall(r"\w+", complaint) if word in STAND_INS and word in names), None)
 
 
 def _cut_short_by_thinking(completion: Completion) -> bool:

@@ -1,6 +1,7 @@
 """The real SDKs, talking to a scripted server on this machine."""
 
 import random
+import re
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +22,8 @@ from scripted_server import (
     reply,
 )
 
-from groundup.models import ask, retries, spending
+from groundup.classroom.doctor import provider as doctor
+from groundup.models import ask, ask_with_tools, retries, spending
 from groundup.state.notices import GroundupWarning
 
 EXAMPLE = Path(__file__).resolve().parents[2] / ".env.example"
@@ -48,8 +50,8 @@ def test_what_anthropic_is_sent(use, server):
 @pytest.mark.parametrize(
     ("provider", "own"),
     [
-        ("openai", {"max_completion_tokens": 30}),
-        ("ollama", {"max_tokens": 30}),
+        ("openai", {"max_completion_tokens": 30, "reasoning_effort": "none"}),
+        ("ollama", {"max_tokens": 30, "reasoning_effort": "none"}),
         ("sarvam", {"max_tokens": 30, "reasoning_effort": None}),
     ],
 )
@@ -110,6 +112,27 @@ def test_no_text_is_a_clear_error(use, provider):
 def test_a_declined_request_is_never_an_answer(use, provider, reason):
     use(provider, reply(provider, "Half a", reason=reason))
     assert "declined" in error_from()
+
+
+@pytest.mark.parametrize(
+    ("details", "words"),
+    [
+        (
+            {"category": "cyber", "explanation": f"Not \x1b[2Jwith {KEY}."},
+            r'"cyber: Not \S*with \[your key\]\." Reword',
+        ),
+        ({"category": "reasoning_extraction", "explanation": None}, '"reasoning_extraction" .* THOUGHT:'),
+        ({"category": None, "explanation": "Not this."}, '"Not this."'),
+        (None, r"this request\. Reword"),
+    ],
+)
+def test_claudes_refusal_gives_its_own_reason_with_or_without_tools(use, capsys, details, words):
+    status, body, headers = reply("anthropic", None, reason="refusal")
+    use("anthropic", *[(status, body | {"stop_details": details}, headers)] * 2)
+    message = error_from()
+    assert re.search(words, message) and "\x1b" not in message
+    assert ask_with_tools("Hi", []).stop_reason == "refusal"
+    assert message in capsys.readouterr().err
 
 
 @every_provider
@@ -193,10 +216,51 @@ def test_a_seeded_notebook_still_waits_its_own_time_and_keeps_its_numbers(use, s
     assert len(set(server.waits)) == 2
 
 
-def test_an_empty_account_is_not_retried(use, server):
-    use("openai", failure(429, code="insufficient_quota"))
+@pytest.mark.parametrize("code", ["insufficient_quota", "credit_balance_exhausted"])
+def test_an_empty_account_is_not_retried(use, server, code):
+    use("openai", failure(429, code=code))
     assert "out of credit" in error_from()
     assert server.waits == []
+
+
+@pytest.mark.parametrize(
+    ("provider", "status", "error"),
+    [
+        ("anthropic", 400, {"message": "You have reached your specified API usage limits."}),
+        ("anthropic", 400, {"message": "You have reached your specified workspace API usage limits."}),
+        ("anthropic", 429, {"type": "rate_limit_error", "details": {"error_code": "enforced_spend_limit_reached"}}),
+        (
+            "anthropic",
+            429,
+            {"message": "You have reached your API usage limits. You will regain access on 2027-02-01."},
+        ),
+        ("openai", 429, {"type": "insufficient_quota", "code": "project_spend_limit_exceeded"}),
+        ("openai", 429, {"type": "insufficient_quota", "code": "organization_usage_limit_exceeded"}),
+        ("openai", 429, {"type": "insufficient_quota", "code": "insufficient_quota"}),
+        ("openai", 400, {"code": "billing_hard_limit_reached"}),
+    ],
+)
+def test_a_spending_limit_is_named_and_never_retried(use, server, provider, status, error):
+    use(provider, *[(status, {"error": error}, {"Retry-After": 1})] * 2, retry_seconds=120)
+    message = error_from()
+    assert "has reached a spending limit" in message and ("2027-02-01" in message) == ("2027" in str(error))
+    assert (len(server.requests), server.waits, spending.meter.calls) == (1, [], 0)
+    [finding] = doctor.connection(call=False)
+    assert finding.level == "PROBLEM" and "spending limit" in finding.detail
+
+
+def test_a_rate_limit_that_speaks_of_usage_limits_is_still_retried(use):
+    use("openai", failure(429, "Rate limit reached. See your usage limits and spend limit online."), reply("openai"))
+    assert ask("Hi") == "Hello"
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    ['"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser', "tiny does not support tools"],
+)
+def test_a_server_that_is_not_set_up_for_tools_is_named_as_that(use, complaint):
+    use("openai", failure(400, complaint))
+    assert "not set up for tools" in error_from()
 
 
 @paid_providers

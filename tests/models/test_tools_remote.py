@@ -131,6 +131,7 @@ def test_what_openai_is_sent(use, server):
         "max_completion_tokens": REMOTE_TOKENS,
         "temperature": 0.0,
         "seed": 4,
+        "reasoning_effort": "none",
         "tools": [{"type": "function", "function": function}],
         "messages": [
             {"role": "system", "content": "Be brief."},
@@ -238,7 +239,8 @@ def test_a_conversation_can_move_between_providers(use, server):
 @both_sdks
 def test_the_lessons_own_tools_and_examples_are_accepted(use, server, provider):
     functions = handbook_functions(library=None)
-    use(provider, reply(provider, call("a", {"expression": "2 +"}, "calculate")), reply(provider, text("No.")))
+    turns = reply(provider, call("a", {"expression": "2 +"}, "calculate")), reply(provider, text("No."))
+    use(provider, *(turn | {"usage": None} for turn in turns))  # 7 tokens would mean that the prompt was cut
     conversation = run_native_agent("Sum?", functions, examples=examples_in_blocks(functions), system=DOCUMENT_RULE)
     assert conversation.answer == "No."
     assert [error for _, error, _ in results_sent(server.bodies[1])] == [False] * 16 + [True]

@@ -108,7 +108,7 @@ def _try(endpoint: "Endpoint", send: bool) -> Finding:
         listed = model.listed_models()
     except CallFailed as error:
         failure = error.failure
-        if not send and failure.status in (400, 403, 404, 405, 501):  # a key may be for chat alone
+        if not send and (failure.complaint or failure.status in (403, 404, 501)):  # a key may be for chat alone
             return note(f"{who} was reached, but did not list its models (error {failure.status}).", to_be_sure)
         return (note if failure.status == 429 and failure.busy else problem)(f"{failure.what}.", failure.advice)
     except (GroundupError, ImportError):
