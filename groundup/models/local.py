@@ -5,6 +5,7 @@ passes: prompts resume from their longest known beginning, and guessed tokens ar
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -16,6 +17,7 @@ from groundup.models.drafts import DRAFT_TOKENS, draft
 from groundup.models.hub import fetch
 from groundup.models.prefixes import PrefixCache
 from groundup.models.request import Reply, Request, cut_at_stop
+from groundup.models.thinking import CLOSING, OPENING, THINKING_TOKENS, without_thinking
 from groundup.models.weights import load_network, release_free_memory
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
@@ -42,40 +44,69 @@ class LocalModel:
             ) from None
         ends = self.network.generation_config.eos_token_id
         self._ends = {*(ends if isinstance(ends, list) else [ends]), self.tokenizer.eos_token_id} - {None}
+        added = self.tokenizer.added_tokens_decoder
+        # The tags around thinking may be special tokens too, and without them a draft would pass for the answer.
+        self._unshown = {n for n, token in added.items() if token.special and token.content not in (OPENING, CLOSING)}
+        self._window = getattr(self.network.config.get_text_config(), "max_position_embeddings", None)
+        self._thinks = False
         plain_attention = all(type(layer) is DynamicLayer for layer in DynamicCache(config=self.network.config).layers)
         self.prefixes = PrefixCache(self.network.config, PREFIX_BYTES) if plain_attention else None
 
     def complete(self, request: Request) -> Reply:
-        prompt = self.encode(request)
-        release_free_memory()
-        if self.prefixes is None:
-            return self._collect(self._write_plainly(prompt, request), request)
-        most = len(prompt) + request.max_tokens + DRAFT_TOKENS
-        with torch.inference_mode(), self.prefixes.resume(prompt, most) as cache:
-            return self._collect(self._write(prompt, request, cache), request)
+        reply = self._reply(request)
+        if reply is None and not self._thinks:
+            notice(f"{self.name} thinks before it answers. Asking again, with {THINKING_TOKENS:,} tokens for that.")
+            self._thinks = True
+            reply = self._reply(request)
+        if reply is None:
+            raise GroundupError(
+                f"{self.name} thought about the request, but gave no answer. Raise max_tokens, send less text, or "
+                "choose a model that does not think, such as GROUNDUP_MODEL=local."
+            )
+        return reply
 
     def encode(self, request: Request) -> list[int]:
         """Return the prompt's tokens. A prompt that does not fit is an error, never cut."""
-        text = self.tokenizer.apply_chat_template(list(request.messages), add_generation_prompt=True, tokenize=False)
+        text = self.tokenizer.apply_chat_template(
+            list(request.messages), add_generation_prompt=True, tokenize=False, enable_thinking=False
+        )
         prompt = self.tokenizer.encode(text, add_special_tokens=False, verbose=False)
-        window = getattr(self.network.config.get_text_config(), "max_position_embeddings", None)
-        if window and len(prompt) + request.max_tokens > window:
+        if self._window and len(prompt) + request.max_tokens > self._window:
             raise GroundupError(
                 f"The prompt is {len(prompt):,} tokens and the reply may take {request.max_tokens:,} more, but "
-                f"{self.name} has a window of {window:,}. Send less text, or lower max_tokens."
+                f"{self.name} has a window of {self._window:,}. Send less text, or lower max_tokens."
             )
         return prompt
 
-    def _collect(self, tokens: Iterator[int], request: Request) -> Reply:
-        written: list[int] = []
-        text, finished = "", False
-        for token in tokens:
-            written.append(token)
-            text = self.tokenizer.decode(written, skip_special_tokens=True)
-            finished = token in self._ends or any(mark in text for mark in request.stop)
-            if finished or len(written) == request.max_tokens:
+    def _reply(self, request: Request) -> Reply | None:
+        """Return the reply, or None if thinking took the place of the answer."""
+        prompt = self.encode(request)
+        if self._thinks:
+            room = request.max_tokens + THINKING_TOKENS
+            request = replace(request, max_tokens=min(room, self._window - len(prompt)) if self._window else room)
+        # Some templates open the thinking themselves. A stop string inside it must not end the reply.
+        opening = OPENING if self.tokenizer.decode(prompt[-8:]).rstrip().endswith(OPENING) else ""
+        release_free_memory()
+        if self.prefixes is None:
+            return self._collect(self._write_plainly(prompt, request), request, opening)
+        most = len(prompt) + request.max_tokens + DRAFT_TOKENS
+        with torch.inference_mode(), self.prefixes.resume(prompt, most) as cache:
+            return self._collect(self._write(prompt, request, cache), request, opening)
+
+    def _collect(self, tokens: Iterator[int], request: Request, opening: str) -> Reply | None:
+        shown: list[int] = []
+        text, answer, finished = "", "", False
+        for count, token in enumerate(tokens, start=1):
+            if token not in self._unshown:
+                shown.append(token)
+            text = opening + self.tokenizer.decode(shown)
+            answer = without_thinking(text)
+            finished = token in self._ends or any(mark in answer for mark in request.stop)
+            if finished or count == request.max_tokens:
                 break
-        return Reply(cut_at_stop(text, request.stop).strip(), truncated=not finished)
+        if answer != text and (not answer.strip() or not (finished or self._thinks)):
+            return None
+        return Reply(cut_at_stop(answer, request.stop).strip(), truncated=not finished)
 
     def _write(self, tokens: list[int], request: Request, cache: Any) -> Iterator[int]:
         """Yield the reply's tokens, and add each to `tokens`."""
