@@ -7,7 +7,7 @@ from groundup.state.clock import set_today, today
 from groundup.state.errors import GroundupError
 
 if TYPE_CHECKING:
-    from groundup.checks import CheckFailed, check, hint, mine, solution
+    from groundup.checks import CheckFailed, check, hint, mine, solution, use_reference
     from groundup.models import Scripted, ask, embed, model_tokens, use_model
 
 __all__ = [
@@ -25,10 +25,11 @@ __all__ = [
     "status",
     "today",
     "use_model",
+    "use_reference",
 ]
 
 _MODULES = {
-    **dict.fromkeys(["CheckFailed", "check", "hint", "mine", "solution"], "groundup.checks"),
+    **dict.fromkeys(["CheckFailed", "check", "hint", "mine", "solution", "use_reference"], "groundup.checks"),
     **dict.fromkeys(["Scripted", "ask", "embed", "model_tokens", "use_model"], "groundup.models"),
     "status": "groundup.classroom.status",
 }

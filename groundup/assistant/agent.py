@@ -7,13 +7,13 @@ from typing import Any, Self
 
 from groundup.assistant.config import Config
 from groundup.assistant.index import Index
-from groundup.assistant.parts import Parts
 from groundup.assistant.passages import passages_of
 from groundup.assistant.reading import Reading
 from groundup.assistant.response import Response, attempt_lines, verdict_line
 from groundup.assistant.search import LoopSearch, MatrixSearch, Search, shelve, shelve_words
 from groundup.assistant.store_search import StoreSearch, private_collection
 from groundup.assistant.tool_use import ToolUse
+from groundup.checks.resolver import Resolver
 from groundup.models.recordings import caching_in
 from groundup.models.request import digest
 from groundup.reference import (
@@ -55,7 +55,7 @@ class Assistant:
         index: Index | None = None,
         store: Store | None = None,
     ) -> None:
-        self.docs, self.config, self.parts = docs, config, Parts(mine)
+        self.docs, self.config, self.parts = docs, config, Resolver(mine)
         self.name = index.name if index else ""
         self._cache = index.cache if index else None
         with caching_in(self._cache):

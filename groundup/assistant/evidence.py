@@ -10,11 +10,11 @@ from groundup.assistant.cues import (
     is_yes_or_no,
     misfits,
 )
-from groundup.assistant.parts import Parts
 from groundup.assistant.passages import position
 from groundup.assistant.plans import Plan
 from groundup.assistant.ranking import likeliest
 from groundup.assistant.search import Search
+from groundup.checks.resolver import Resolver
 from groundup.models.reader import Span, best_spans, yes_or_no
 from groundup.models.reranker import relevance
 from groundup.reference import Doc, Hit, full_text, numbers_in, tokenize
@@ -59,7 +59,7 @@ class Evidence(NamedTuple):
         return self.findings[: 1 + self.rivals]
 
 
-def read_for(query: str, search: Search, config: Config, parts: Parts, reduced_from: str = "") -> Evidence:
+def read_for(query: str, search: Search, config: Config, parts: Resolver, reduced_from: str = "") -> Evidence:
     """A look-up is searched for together with the question that it was reduced from, which still has the subject."""
     hits = likeliest(f"{query} {reduced_from}".strip(), search, config, config.passages + FURTHER)
     if not hits and config.rewrite_query:

@@ -18,17 +18,17 @@ from groundup.assistant.cues import (
 )
 from groundup.assistant.evidence import Evidence, read_for
 from groundup.assistant.measures import measures_in
-from groundup.assistant.parts import Parts
 from groundup.assistant.plans import Plan, difference_asked, plan_difference, plan_later_year
 from groundup.assistant.scaling import Scaling, plan_scaling, rate_look_up, scaling_asked
 from groundup.assistant.search import Search
 from groundup.assistant.shares import plan_share
 from groundup.assistant.wording import LOOK_UP_EXAMPLES, LOOK_UP_RULE
+from groundup.checks.resolver import Resolver
 from groundup.models import ask
 from groundup.reference import as_turns, full_text, numbers_in
 
 
-def gather(question: str, search: Search, config: Config, parts: Parts) -> Evidence:
+def gather(question: str, search: Search, config: Config, parts: Resolver) -> Evidence:
     """No passage answers "what do 6 hours cost?", so a question with a sum in it is first reduced to its look-up."""
     read = partial(read_for, search=search, config=config, parts=parts)
     difference = None if is_yes_or_no(question) else difference_asked(question)

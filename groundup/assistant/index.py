@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from groundup.assistant.parts import Parts
 from groundup.assistant.passages import passages_of
 from groundup.assistant.search import Shelf, count_terms, shelve_words
+from groundup.checks.resolver import Resolver
 from groundup.documents import load
 from groundup.documents.loading import MAX_BYTES
 from groundup.models import embed
@@ -99,7 +99,7 @@ class Index:
             rows = database.execute("SELECT * FROM shelves")
             shelves = {name: _shelf(*rest) for name, recipe, *rest in rows if recipes.get(name) == recipe}
         changed = [doc for doc in documents if doc["id"] not in shelves]
-        passages = {doc["id"]: passages_of(doc, words, Parts()) for doc in progress(changed, "Cutting up")}
+        passages = {doc["id"]: passages_of(doc, words, Resolver()) for doc in progress(changed, "Cutting up")}
         for name in progress([] if embedded else list(passages), "Indexing"):
             if own := passages.pop(name):
                 shelves[name] = shelve_words(own)

@@ -4,7 +4,7 @@ import re
 from itertools import zip_longest
 from typing import Any
 
-from groundup.assistant.parts import Parts
+from groundup.checks.resolver import Resolver
 from groundup.reference import Doc
 
 LONGEST_WORDS = 120  # a longer "sentence" is a list or a table, and would overflow the embedder
@@ -18,7 +18,7 @@ FIGURE = re.compile(r"\d")
 PERIOD = re.compile(r"(?<![$€£])\b(?:20\d\d|Q\d)\b")
 
 
-def passages_of(doc: dict[str, Any], words: int, parts: Parts) -> list[Doc]:
+def passages_of(doc: dict[str, Any], words: int, parts: Resolver) -> list[Doc]:
     """Return runs of whole sentences from one paragraph. Each has its file as `source`, and its `place` there."""
 
     def cut(text: str) -> list[str]:

@@ -7,9 +7,9 @@ from groundup.assistant import wording
 from groundup.assistant.config import Config
 from groundup.assistant.cues import asks_for_year, echoes, is_its_rate, is_yes_or_no
 from groundup.assistant.gathering import gather
-from groundup.assistant.parts import Parts
 from groundup.assistant.search import Search
 from groundup.assistant.support import reading_flaws, supporting_passage
+from groundup.checks.resolver import Resolver
 from groundup.models import ask
 from groundup.reference import (
     REFLECTOR_RULE,
@@ -36,8 +36,8 @@ THOUSANDS = re.compile(r"([$€£]\d+)[kK]\b")
 
 
 class Reading:
-    def __init__(self, search: Search, config: Config, parts: Parts) -> None:
-        self._tools = parts.tools()
+    def __init__(self, search: Search, config: Config, parts: Resolver) -> None:
+        self._tools = parts["TOOLS"]
         self._evidence = lru_cache(maxsize=1)(partial(gather, search=search, config=config, parts=parts))
         self._grounded_prompt, self._build_prompt = parts["grounded_prompt"], parts["build_prompt"]
         self._parse_response, self._run_tool = parts["parse_response"], parts["run_tool"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from groundup.assistant.parts import Parts
+from groundup.checks.resolver import Resolver
 from groundup.models import embed
 from groundup.reference import Doc, Hit, Library, full_text, hybrid_search, saturate, terms
 
@@ -101,7 +101,7 @@ class MatrixSearch:
 class LoopSearch:
     """The same search, made of the course's own functions, so that a learner's can take their place."""
 
-    def __init__(self, passages: list[Doc], parts: Parts) -> None:
+    def __init__(self, passages: list[Doc], parts: Resolver) -> None:
         self.passages = passages
         self.library = Library(parts["build_bm25"](passages), parts["index_documents"](passages))
         self._retrieve, self._hybrid_search = parts["retrieve"], parts["hybrid_search"]

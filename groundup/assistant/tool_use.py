@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from groundup.assistant.config import Config
-from groundup.assistant.parts import Parts
 from groundup.assistant.search import LoopSearch, Search
 from groundup.assistant.support import UNSUPPORTED
+from groundup.checks.resolver import Resolver
 from groundup.reference import (
     NOTHING_FOUND,
     Doc,
@@ -24,10 +24,10 @@ from groundup.reference.given.run_flaws import working_inputs
 
 
 class ToolUse:
-    def __init__(self, search: Search, config: Config, parts: Parts) -> None:
+    def __init__(self, search: Search, config: Config, parts: Resolver) -> None:
         self._search = _search_tool(search, config.threshold, parts)
         self._rewrite = parts["rewrite_query"] if config.rewrite_query else None
-        self._tools = {"search_docs": self._search_docs, **parts.tools()}
+        self._tools = {"search_docs": self._search_docs, **parts["TOOLS"]}
         self._run_agent, self._verify_run, self._cite = parts["run_agent"], parts["verify_run"], parts["cite"]
         self.reflect = parts["reflect_on_run"]
         self._by_text = {full_text(passage): passage for passage in reversed(search.passages)}
@@ -63,7 +63,7 @@ class ToolUse:
         return self._search(self._rewrite(query)) if result == NOTHING_FOUND and self._rewrite else result
 
 
-def _search_tool(search: Search, threshold: float, parts: Parts) -> Callable[[str], str]:
+def _search_tool(search: Search, threshold: float, parts: Resolver) -> Callable[[str], str]:
     if isinstance(search, LoopSearch):
         return partial(parts["search_docs"], library=search.library, threshold=threshold)
 

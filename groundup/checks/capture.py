@@ -1,7 +1,7 @@
-"""Turn a notebook's function into source code that stands alone in a later kernel.
+"""Turn a notebook's function into source code that behaves the same in a later kernel, or say why it cannot be.
 
-The source holds the function and whatever it uses from the notebook. Another exercise is not
-copied but fetched, as `name = _part("name")`, so that the learner's latest version is the one used.
+The source holds the function and whatever it uses from the notebook. Another exercise is not copied but
+imported from `groundup.reference`, where the resolver puts the learner's latest version in its place.
 """
 
 import ast
@@ -9,95 +9,139 @@ import inspect
 import symtable
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
-import groundup
 from groundup import reference
+from groundup.checks.functions import is_reference, scope_of
+from groundup.checks.imports import PUBLIC, private_imports, with_public_imports
+from groundup.checks.saved import run_source
+from groundup.checks.spec import Function
+from groundup.checks.values import literal, same
+from groundup.checks.watchdog import TookTooLong
 
-EXERCISE_MARK = "groundup_exercise"
+ADVICE = "Make it inside the function, or pass it in, and check again."
 
 
 class CannotCapture(Exception):
-    """Names the thing whose source is not to be had."""
+    """Names the variable that stands in the way, and says what to try."""
 
 
-def capture(function: Callable[..., Any]) -> str:
+def capture(function: Function, other_exercises: Collection[Function]) -> str:
     """Return a module's worth of source that defines the function under its own name."""
-    function_source = _class_source(function) if isinstance(function, type) else _function_source(function)
-    if function_source is None:
-        raise CannotCapture("it is not an ordinary function defined with `def` at the top of a cell")
-    blocks: list[str] = []
-    _add(function_source, scope_of(function), {function.__name__}, blocks)
-    return "\n\n".join(blocks) + "\n"
+    name, scope = function.__name__, scope_of(function)
+    source = _source_of(function, scope)
+    if source is None:
+        raise CannotCapture("it is not an ordinary function. Define it with `def`, at the left edge of a cell.")
+    blocks: dict[str, str] = {}
+    _add(name, source, scope, other_exercises, blocks)
+    _verify(blocks, scope | {name: function}, name)
+    return "\n\n".join(blocks.values()) + "\n"
 
 
-def is_reference(value: Any) -> bool:
-    """Say whether a value is one of the lessons' reference functions, or classes."""
-    return isinstance(value, FunctionType | type) and str(value.__module__).rpartition(".")[0] == reference.__name__
+def _add(name: str, source: str, scope: dict[str, Any], others: Collection[Function], blocks: dict[str, str]) -> None:
+    """Add the source that makes a name, after the source of each global name that it uses."""
+    blocks[name] = ""
+    for used in sorted(set(_global_names(symtable.symtable(source, "<cell>", "exec")))):
+        if used in scope and used not in blocks and not used.startswith("__"):
+            _add(used, _one_line(used, scope[used], others) or _definition(used, scope), scope, others, blocks)
+    del blocks[name]
+    blocks[name] = with_public_imports(source.strip())
+    for private in private_imports(blocks[name]):
+        raise CannotCapture(f"it uses `{private}`, which is from inside Groundup and may move. Do without it.")
 
 
-def scope_of(function: Callable[..., Any]) -> dict[str, Any]:
-    """Return the global names that a function sees, or that a class's methods see."""
-    candidates = vars(function).values() if isinstance(function, type) else [inspect.unwrap(function)]
-    return next((found.__globals__ for found in candidates if isinstance(found, FunctionType)), {})
+def _verify(blocks: dict[str, str], notebook: dict[str, Any], own_name: str) -> None:
+    loaded: dict[str, Any] = {}
+    for name, block in blocks.items():
+        try:
+            run_source(own_name, block, loaded)
+        except (Exception, TookTooLong) as error:
+            raise CannotCapture(
+                f"it uses `{name}`, which cannot be made again outside this notebook ({type(error).__name__}). {ADVICE}"
+            ) from None
+    for name in blocks:
+        if changed := _changed_default(notebook[name], loaded.get(name)):
+            raise CannotCapture(
+                f"the default of `{changed}` has changed since `{name}` was defined. Run that cell, and check again."
+            )
+        if not same(notebook[name], loaded.get(name)):
+            raise CannotCapture(f"`{name}` has been changed since the statement that made it. {ADVICE}")
 
 
-def _add(source: str, scope: dict[str, Any], seen: set[str], blocks: list[str]) -> None:
-    for name in sorted(set(_global_names(symtable.symtable(source, "<cell>", "exec")))):
-        if name not in seen and name in scope:
-            seen.add(name)
-            if binding := _binding(name, scope[name]):
-                blocks.append(binding)
-            else:
-                _add(_definition(name, scope), scope, seen, blocks)
-    blocks.append(source.strip())
+def _changed_default(original: Any, copy: Any) -> str | None:
+    if isinstance(original, FunctionType) and isinstance(copy, FunctionType):
+        pairs = zip(*(inspect.signature(each).parameters.values() for each in (original, copy)), strict=False)
+        return next((one.name for one, other in pairs if not same(one.default, other.default)), None)
+    return None
 
 
 def _global_names(table: symtable.SymbolTable) -> Iterator[str]:
-    yield from (symbol.get_name() for symbol in table.get_symbols() if symbol.is_global() and symbol.is_referenced())
+    for symbol in table.get_symbols():
+        if symbol.is_global() and (symbol.is_referenced() or table.get_type() != "module"):
+            yield symbol.get_name()
     for child in table.get_children():
         yield from _global_names(child)
 
 
-def _binding(name: str, value: Any) -> str | None:
-    """Return one line that gives the name its value, if there is such a line."""
+def _one_line(name: str, value: Any, others: Collection[Function]) -> str | None:
+    """Return one line that gives the name its present value, if there is such a line."""
     if isinstance(value, ModuleType):
-        return f"import {value.__name__} as {name}"
-    if isinstance(value, FunctionType | type) and (is_reference(value) or hasattr(value, EXERCISE_MARK)):
-        return f"{name} = _part({value.__name__!r})"
-    for module in (reference, groundup):
-        if name in module.__all__ and getattr(module, name) is value:
-            return f"from {module.__name__} import {name}"
-    with suppress(Exception):  # anything may fail to be a literal, in any way
-        if ast.literal_eval(repr(value)) == value and type(ast.literal_eval(repr(value))) is type(value):
-            return f"{name} = {value!r}"
-    origin, original = getattr(value, "__module__", None) or "", getattr(value, "__name__", "")
+        return f"import {value.__name__}" + f" as {name}" * (name != value.__name__)
+    original = getattr(value, "__name__", "")
+    if (is_reference(value) and original in reference.__all__) or any(value is other for other in others):
+        return _import(reference.__name__, original, name)
+    for path in PUBLIC:
+        if name in sys.modules[path].__all__ and getattr(sys.modules[path], name) is value:
+            return _import(path, name, name)
+    if expression := literal(value):
+        return f"{name} = {expression}"
+    origin = getattr(value, "__module__", None) or ""
     if origin != "__main__" and getattr(sys.modules.get(origin), original, None) is value:
-        return f"from {origin} import {original} as {name}"
+        return _import(origin, original, name)
     return None
 
 
+def _import(path: str, original: str, name: str) -> str:
+    return f"from {path} import {original}" + f" as {name}" * (name != original)
+
+
 def _definition(name: str, scope: dict[str, Any]) -> str:
-    """Return the function's own source, or else the notebook's latest statements that made the name."""
+    """Return a function's or a class's own source, or else the notebook's latest statements that made the name."""
     value = scope[name]
-    if getattr(value, "__name__", None) == name and (source := _function_source(value)):
+    if getattr(value, "__name__", None) == name and (source := _source_of(value, scope)):
         return source
-    for cell in reversed(scope.get("In", [])):
+    statements = _statements(scope)
+    for start in reversed(range(len(statements))):
+        if _binds(statements[start][1], name):
+            later = [each for _, each in statements[start + 1 :] if _fills(each, name)]
+            return "\n".join(map(ast.unparse, [_narrowed(statements[start][1], name), *later]))
+    raise CannotCapture(f"it uses `{name}`, and no cell that made it can be found. {ADVICE}")
+
+
+def _statements(scope: dict[str, Any]) -> list[tuple[str, ast.stmt]]:
+    """Return every statement that the notebook has run, each with its cell."""
+    found = []
+    for cell in scope.get("In", []):
         with suppress(SyntaxError):
-            statements = ast.parse(cell).body
-            binding = [number for number, statement in enumerate(statements) if _binds(statement, name)]
-            if binding:
-                changes = [other for other in statements[binding[0] :] if _binds(other, name) or _fills(other, name)]
-                return "\n".join(map(ast.unparse, changes))
-    raise CannotCapture(f"it uses {name}, whose definition cannot be found")
+            found += [(cell, statement) for statement in ast.parse(cell).body]
+    return found
 
 
 def _binds(statement: ast.stmt, name: str) -> bool:
-    symbols = symtable.symtable(ast.unparse(statement), "<cell>", "exec").get_symbols()
-    return any(symbol.get_name() == name and (symbol.is_assigned() or symbol.is_imported()) for symbol in symbols)
+    with suppress(SyntaxError):
+        symbols = symtable.symtable(ast.unparse(statement), "<cell>", "exec").get_symbols()
+        return any(each.get_name() == name and (each.is_assigned() or each.is_imported()) for each in symbols)
+    return False
+
+
+def _narrowed(statement: ast.stmt, name: str) -> ast.stmt:
+    """An import of several names becomes an import of this one."""
+    if isinstance(statement, ast.ImportFrom):
+        statement.names = [alias for alias in statement.names if (alias.asname or alias.name) == name]
+    return statement
 
 
 def _fills(statement: ast.stmt, name: str) -> bool:
@@ -106,18 +150,14 @@ def _fills(statement: ast.stmt, name: str) -> bool:
     return any(isinstance(target, ast.Subscript) and ast.unparse(target.value) == name for target in targets)
 
 
-def _class_source(definition: type) -> str | None:
-    """`inspect` cannot find a class that was defined in a notebook, so look through the cells."""
-    for cell in reversed(scope_of(definition).get("In", [])):
-        with suppress(SyntaxError):
-            for statement in reversed(ast.parse(cell).body):
-                if isinstance(statement, ast.ClassDef) and statement.name == definition.__name__:
-                    return ast.get_source_segment(cell, statement)
-    return None
-
-
-def _function_source(function: Any) -> str | None:
-    plain = inspect.unwrap(function) if callable(function) else None
+def _source_of(value: Any, scope: dict[str, Any]) -> str | None:
+    if isinstance(value, type):  # `inspect` cannot find a class that was defined in a notebook
+        for cell, statement in reversed(_statements(scope)):
+            if isinstance(statement, ast.ClassDef) and statement.name == value.__name__:
+                first = min([statement.lineno, *(decorator.lineno for decorator in statement.decorator_list)])
+                return textwrap.dedent("\n".join(cell.split("\n")[first - 1 : statement.end_lineno]))
+        return None
+    plain = inspect.unwrap(value) if callable(value) else None
     if not isinstance(plain, FunctionType) or plain.__name__ == "<lambda>" or plain.__closure__:
         return None
     try:

@@ -1,24 +1,26 @@
 """Put a failed check into words."""
 
 import inspect
+import re
 import traceback
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from groundup import reference
+from groundup.checks import runner
 from groundup.checks.compare import Raised
 from groundup.checks.diagnosis import diagnose
-from groundup.checks.runner import SECONDS_PER_CASE, Trial, run_cases
-from groundup.checks.spec import Exercise
-from groundup.checks.watchdog import TookTooLong
+from groundup.checks.runner import Trial, run_case, run_cases
+from groundup.checks.spec import Exercise, Function, Raises, Where
+from groundup.checks.toys import make_docs
+from groundup.checks.watchdog import TookTooLong, is_learners
 
-PACKAGE = str(Path(__file__).parent.parent)
 NOT_STARTED = "not started"
+LONGEST = 1000  # characters of the learner's value or output. The right value is never cut.
 
 
-def find_fault(exercise: Exercise, function: Callable[..., Any]) -> str | None:
+def find_fault(exercise: Exercise, function: Function) -> str | None:
     """Return the report on the smallest failing case, or None if the function passes."""
     trials = run_cases(exercise, function)
     failed = [trial for trial in trials if not trial.passed]
@@ -32,35 +34,74 @@ def find_fault(exercise: Exercise, function: Callable[..., Any]) -> str | None:
             f'If you are stuck, run hint("{name}"). To move on, run {name} = solution("{name}").'
         )
     heading = f"{name}: {len(trials) - len(failed)} of {len(exercise.cases)} cases pass"
-    return "\n".join([heading, *_evidence(failed[0]), diagnose(failed[0], function)])
+    right = run_case(name, getattr(reference, name), failed[0].case)
+    return "\n".join([heading, *evidence(failed[0], right), diagnose(failed[0], right, function)])
 
 
-def _evidence(trial: Trial) -> list[str]:
+def evidence(trial: Trial, right: Trial) -> list[str]:
+    """Return the rows of a report: the call, what the reference gave, and what the learner's function gave."""
     case = trial.case
-    rows = [("with", case.setup), ("replies", repr(list(case.replies)) if case.replies else ""), ("called", case.call)]
-    if trial.looked:
-        rows.append(("compared", case.look))
-    expected = _show(case.expected) if trial.looked or not case.look else f"{case.look} to be {_show(case.expected)}"
-    rows += [("expected", expected), ("got", _show(trial.got)), ("printed", trial.printed.strip())]
+    rows = [("with", _for_the_learner(case.setup)), ("replies", repr(list(case.replies)) if case.replies else "")]
+    rows.append(("called", _for_the_learner(case.call)))
+    if case.about and (trial.looked or _show(trial.result) == _show(right.result)):
+        rows.append(("compared", case.about))
+        wanted, got = right.got, _show(trial.got) if trial.looked else "nothing of that kind"
+    else:
+        wanted, got = right.result, _show(trial.result)
+    expected = _show(case.expected if isinstance(case.expected, Raises) else wanted)
+    if isinstance(case.expected, Where) and wanted is right.got:
+        expected = f"{case.expected.description}, such as {expected}"
+    if expected == got:
+        expected, got = _told_apart(wanted, trial.got if wanted is right.got else trial.result)
+    rows += [("expected", expected), ("got", _cut(got, len(expected))), ("printed", _cut(trial.printed.strip()))]
     if isinstance(trial.got, Raised) and not trial.raised(TookTooLong):
         frames = traceback.extract_tb(trial.got.error.__traceback__)
-        own = [frame for frame in frames if not frame.filename.startswith((PACKAGE, "<string>")) and frame.line]
-        own = [frame for frame in own if "lib" not in map(str.lower, Path(frame.filename).parts)]
-        rows += [("at", str(frame.line)) for frame in own[-1:]]
+        rows += [("at", str(frame.line)) for frame in frames if is_learners(frame.filename) and frame.line][-1:]
     return [f"  {label:<10}" + text.replace("\n", "\n" + " " * 12) for label, text in rows if text]
+
+
+def _for_the_learner(code: str) -> str:
+    """Write the props out, and let a comment stand for the code that follows it."""
+    lines = code.splitlines()
+    first = next((number for number, line in enumerate(lines) if line.startswith("# ")), len(lines))
+    code = "\n".join(lines[:first] + [line[2:] for line in lines[first:] if line.startswith("# ")])
+    props = vars(reference) | {"make_docs": make_docs}
+    code = re.sub(r"make_docs\([^()]*\)", lambda call: repr(eval(call[0], props)), code)
+    return re.sub(r"raised_by\((\w+), ", r"\1(", code)
 
 
 def _show(value: Any) -> str:
     if isinstance(value, Raised):
         if isinstance(value.error, TookTooLong):
-            return f"no result after {SECONDS_PER_CASE:g} seconds"
-        return f"{type(value.error).__name__}: {value.error}"[:400]
+            return f"no result after {runner.SECONDS_PER_CASE:g} seconds of work"
+        return f"{type(value.error).__name__}: {value.error}"
     with np.printoptions(legacy="1.25"):
-        text = repr(value)
-    return text if len(text) <= 700 else text[:700] + " ..."
+        return re.sub(r" at 0x[0-9A-Fa-f]+>", ">", repr(value))
 
 
-def _source(function: Callable[..., Any]) -> str:
+def _told_apart(wanted: Any, got: Any) -> tuple[str, str]:
+    """Two values that print alike differ in a type, somewhere inside."""
+    ours, theirs = next(((a, b) for a, b in zip(_kinds(wanted), _kinds(got), strict=False) if a != b), ("", ""))
+    if not ours:
+        return _show(wanted), "something that prints the same, and is not equal to it"
+    return f"{_show(wanted)}, made with {ours}", f"the same text, made with {theirs}"
+
+
+def _kinds(value: Any) -> list[str]:
+    kind = type(value)
+    if isinstance(value, np.ndarray):
+        return [f"an array of {value.dtype}"]
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    own = f"your own {kind.__name__}" if kind.__module__ == "__main__" else kind.__name__
+    return [own, *(inner for item in items for inner in _kinds(item))]
+
+
+def _cut(text: str, at_least: int = 0) -> str:
+    limit = LONGEST + at_least
+    return text if len(text) <= limit else text[:limit] + " ..."
+
+
+def _source(function: Function) -> str:
     try:
         return inspect.getsource(function)
     except (OSError, TypeError):

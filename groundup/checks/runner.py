@@ -1,17 +1,17 @@
 """Run an exercise's cases, away from real models and from the learner's stored state."""
 
 import io
-from collections.abc import Callable
 from contextlib import redirect_stdout
 from typing import Any, NamedTuple
 
 from groundup import reference
 from groundup.checks.compare import Raised, matches
-from groundup.checks.spec import Case, Exercise
-from groundup.checks.toys import make_docs, raised_by, scratch_file, toy_vector
+from groundup.checks.spec import Case, Exercise, Function
+from groundup.checks.toys import make_docs, raised_by, scratch_file, toy_relevance, toy_vector
 from groundup.checks.watchdog import TookTooLong, time_limit
 from groundup.models import Scripted, embed, use_model
 from groundup.models.embedder import use_embedder
+from groundup.models.reranker import use_reranker
 from groundup.state.clock import course_date, set_today
 from groundup.state.paths import scratch_home
 
@@ -22,10 +22,11 @@ class Trial(NamedTuple):
     """What happened in one case."""
 
     case: Case
-    got: Any
+    result: Any  # what the call returned, or a Raised
+    got: Any  # what is compared: the case's `look` if `looked`, or else the result
+    looked: bool
     model: Scripted
-    printed: str = ""
-    looked: bool = False  # whether `got` is the case's `look`, rather than the call's own result
+    printed: str
 
     @property
     def passed(self) -> bool:
@@ -35,7 +36,7 @@ class Trial(NamedTuple):
         return isinstance(self.got, Raised) and isinstance(self.got.error, kind)
 
 
-def run_case(name: str, function: Callable[..., Any], case: Case) -> Trial:
+def run_case(name: str, function: Function, case: Case) -> Trial:
     """Call the function as the case says, and return what came of it."""
     model, output, embedded = Scripted(case.replies), io.StringIO(), list[str]()
     scope = {**vars(reference), "make_docs": make_docs, "set_today": set_today, "model": model, "embedded": embedded}
@@ -45,24 +46,31 @@ def run_case(name: str, function: Callable[..., Any], case: Case) -> Trial:
         embedded.append(text)
         return toy_vector(text)
 
-    with scratch_home(), course_date(), use_model(model), use_embedder(embedder), redirect_stdout(output):
+    with (
+        scratch_home(),
+        course_date(),
+        use_model(model),
+        use_embedder(embedder),
+        use_reranker(toy_relevance),
+        redirect_stdout(output),
+    ):
+        got, looked = None, False
         try:
             with time_limit(SECONDS_PER_CASE):
                 exec(case.setup, scope)
                 embedded.clear()
                 got = scope["result"] = eval(case.call, scope)
-        except (Exception, TookTooLong, SystemExit) as error:
-            return Trial(case, Raised(error), model, output.getvalue()[:300])
-        looked = False
-        if case.look:
-            try:
-                got, looked = eval(case.look, scope), True
-            except Exception:  # the result has the wrong shape, so the report shows it whole
-                looked = False
-    return Trial(case, got, model, output.getvalue()[:300], looked)
+                if case.look:
+                    got, looked = eval(case.look, scope), True
+        except (TookTooLong, SystemExit) as error:
+            got = scope["result"] = Raised(error)
+        except Exception as error:
+            if "result" not in scope:  # otherwise the result has the wrong shape, and the report shows it whole
+                got = scope["result"] = Raised(error)
+    return Trial(case, scope["result"], got, looked, model, output.getvalue())
 
 
-def run_cases(exercise: Exercise, function: Callable[..., Any]) -> list[Trial]:
+def run_cases(exercise: Exercise, function: Function) -> list[Trial]:
     """Run the cases in order. An endless loop ends the check."""
     trials = []
     for case in exercise.cases:

@@ -1,28 +1,27 @@
 """The learner's saved functions, and which exercises they passed, skipped or failed."""
 
+import ast
 import linecache
+import re
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from groundup import reference
-from groundup.checks.capture import EXERCISE_MARK
-from groundup.checks.catalog import exercises
-from groundup.checks.report import find_fault
-from groundup.checks.watchdog import TookTooLong, time_limit
+from groundup.checks.imports import with_public_imports
+from groundup.checks.spec import Function
+from groundup.checks.watchdog import time_limit
 from groundup.models import Scripted, use_model
 from groundup.models.request import digest
 from groundup.state.errors import GroundupError
 from groundup.state.store import Store
 
-Function = Callable[..., Any]
-
-SOLVED = Store("solved")  # exercise name: {"source": text, or None if it could not be captured}
+SOLVED = Store("solved")  # exercise name: {"source": text, or None if it could not be captured, "format": FORMAT}
 SKIPPED = Store("skipped")  # exercise name: True. Kept apart, so that a skip can never overwrite a pass.
 # LATEST: the exercise last worked on. FAILED + a random word: an exercise, once for each of its failed checks.
 ATTEMPTS = Store("attempts")
 LATEST, FAILED = "latest", "failed:"
+FORMAT = 2
 LOAD_SECONDS = 20
 
 
@@ -33,32 +32,39 @@ def note_attempt(name: str, failed: bool = False) -> None:
         ATTEMPTS.put_many(dict.fromkeys(keys, name))
 
 
-def load_source(name: str, source: str, part: Callable[[str], Function]) -> Function:
-    """Run saved source, and return its function. `part` supplies the other exercises that it uses."""
-    filename = f"<your {name} {digest(source)[:6]}>"
-    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
-    scope: dict[str, Any] = {"__name__": "__main__", "_part": part, "In": [source]}
-    with use_model(Scripted([])), time_limit(LOAD_SECONDS):
-        exec(compile(source, filename, "exec"), scope)
-    setattr(scope[name], EXERCISE_MARK, True)
+def save_source(name: str, source: str | None) -> None:
+    """Record a pass. One with no source leaves an earlier version in place."""
+    if source or SOLVED.get(name) is None:
+        SOLVED.put(name, {"source": source, "format": FORMAT})
+
+
+def source_in(record: dict[str, Any]) -> str:
+    """Return a record's source in today's format. What is stored stays as it was written."""
+    if record.get("format", 1) > FORMAT:
+        raise GroundupError("it was saved by a newer Groundup")
+    if "format" in record:
+        return record["source"]
+    # Format 1 fetched an exercise with _part, and named the module that defined anything else.
+    source = re.sub(r"(?m)^(\w+) = _part\('(\w+)'\)$", r"from groundup.reference import \2 as \1", record["source"])
+    return with_public_imports(source)
+
+
+def load_source(name: str, source: str, wire: Callable[[Any], Any] | None = None) -> Function:
+    """Run source, and return its function. What it imports from `reference`, at its top, goes through `wire`."""
+    scope: dict[str, Any] = {"In": [source]}
+    run_source(name, source, scope, wire)
     return scope[name]
 
 
-def own_version(name: str, source: str | None = None) -> tuple[Function | None, str]:
-    """Return the learner's function if it still passes its check, or None and the reason."""
-    if source is None:
-        record = SOLVED.get(name) if name in exercises() else None
-        if record is None:
-            return None, "not solved yet"
-        if (source := record["source"]) is None:
-            return None, "yours could not be saved"
-    try:
-        function = load_source(name, source, best_version)
-    except (Exception, TookTooLong) as error:
-        return None, f"yours no longer loads: {type(error).__name__}: {error}"
-    return (None, "yours no longer passes its check") if find_fault(exercises()[name], function) else (function, "")
-
-
-def best_version(name: str) -> Function:
-    """Return the learner's function if it still passes, else the reference."""
-    return own_version(name)[0] or getattr(reference, name)
+def run_source(name: str, source: str, scope: dict[str, Any], wire: Callable[[Any], Any] | None = None) -> None:
+    """Run source in a scope, a statement at a time, with no model and a time limit."""
+    filename = f"<your {name} {digest(source)[:6]}>"
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    scope["__name__"] = "__main__"
+    for statement in ast.parse(source, filename).body:
+        code = compile(ast.Module([statement], []), filename, "exec")
+        with use_model(Scripted([])), time_limit(LOAD_SECONDS):
+            exec(code, scope)
+        if wire and isinstance(statement, ast.ImportFrom) and statement.module == "groundup.reference":
+            bound = [alias.asname or alias.name for alias in statement.names]
+            scope.update({each: wire(scope[each]) for each in bound if each in scope})

@@ -1,8 +1,11 @@
 """How an exercise's check is written down."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+Function = Callable[..., Any]
 
 
 @dataclass(frozen=True, repr=False)
@@ -13,7 +16,7 @@ class Raises:
     words: str = ""
 
     def __repr__(self) -> str:
-        return f"a {self.kind.__name__} to be raised"
+        return f"a {self.kind.__name__} to be raised" + (f", with {self.words!r} in its message" if self.words else "")
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,7 +39,7 @@ def error_naming(*words: str) -> Where:
     """Any error text that holds all these words."""
     return Where(
         'text that starts with "error"' + (f" and mentions {' and '.join(words)}" if words else ""),
-        lambda got: got.startswith("error") and all(word in got for word in words),
+        lambda got: got.startswith("error") and all(re.search(rf"\b{word}\b", got) for word in words),
     )
 
 
@@ -44,7 +47,9 @@ def error_naming(*words: str) -> Where:
 class Case:
     """One call of the learner's function. Code is given as text, so that it can be shown as it is run.
 
-    `setup` runs first. `look`, if given, is what gets compared, and may use `result` and `model`.
+    `setup` runs first. A report shows it as far as its first comment, and from there only the comments.
+    `look`, if given, is what gets compared, and may use `result` and `model`. It is never shown: a report has
+    the whole result, or else, if `about` says in words what `look` is, its value.
     `slips` pairs a known wrong outcome with its diagnosis; `cause` is said about any other.
     """
 
@@ -55,6 +60,7 @@ class Case:
     setup: str = ""
     look: str = ""
     replies: Sequence[str] = ()
+    about: str = ""
 
 
 @dataclass(frozen=True)

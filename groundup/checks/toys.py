@@ -19,6 +19,11 @@ def toy_vector(text: str) -> list[float]:
     return [count / math.hypot(*counts) for count in counts]
 
 
+def toy_relevance(query: str, text: str) -> float:
+    """Return a point for each word of the text that is in the query."""
+    return sum(word.strip(":") in query.split() for word in text.split())
+
+
 def make_docs(*texts: str) -> list[dict[str, str]]:
     """Return documents with the ids "a", "b", "c" and so on. A text may begin with "Title: "."""
     parts = [text.rpartition(": ") for text in texts]

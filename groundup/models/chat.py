@@ -89,8 +89,8 @@ def replay_or_run(choice: Choice, request: Request | ToolRequest, run: Callable[
     if record := recordings.look_up("replies", [request.key]).get(request.key):
         tally.count(choice.model_id, "replayed")
         return Reply(record["text"], record["truncated"])
-    if choice.model_id == hub.DEFAULT_CHAT_MODEL:
-        recordings.announce_miss()
+    if choice.model_id == hub.DEFAULT_CHAT_MODEL and recordings.replay_mode() != "off":
+        recordings.announce_miss(str(request.messages[-1]["content"]))
     if not recordings.may_run_live():
         raise NoRecording(
             f"No recorded reply of {choice.model_id} matches this request, and GROUNDUP_REPLAY=only forbids a "

@@ -23,7 +23,7 @@ CACHED_KINDS = (*KINDS, "likeness")
 
 _replay_only: ContextVar[bool] = ContextVar("replay_only", default=False)
 _cache_folder: ContextVar[Path | None] = ContextVar("cache_folder", default=None)
-miss_listeners: list[Callable[[], None]] = []
+miss_listeners: list[Callable[[str], None]] = []
 
 
 class NoRecording(GroundupError):
@@ -45,8 +45,13 @@ def replay_only() -> Iterator[None]:
         yield
 
 
+def is_trying_replay() -> bool:
+    """Say whether this is inside `replay_only`, whose caller deals with a miss."""
+    return _replay_only.get()
+
+
 def may_run_live() -> bool:
-    return replay_mode() != "only" and not _replay_only.get()
+    return replay_mode() != "only" and not is_trying_replay()
 
 
 def being_recorded() -> bool:
@@ -114,10 +119,10 @@ def refile(written: str, stripped: str) -> None:
         cache.put(stripped, record)
 
 
-def announce_miss() -> None:
+def announce_miss(last_message: str) -> None:
     """Tell the listeners that the default model has no recording of a request. One may raise."""
     for listener in miss_listeners:
-        listener()
+        listener(last_message)
 
 
 def _log_use(kind: str, keys: list[str]) -> None:

@@ -12,7 +12,7 @@ def is_correct(answer: str, expected: str | float) -> bool:
     """Say whether an answer gives what was expected.
 
     Someone may type `expected` as a number, so turn it into text with `str` first.
-    If it is empty, only a refusal is right (see `is_refusal`).
+    If it is empty or blank, only a refusal is right (see `is_refusal`).
     Otherwise a refusal is wrong, and so is an answer for which `contradicts(answer, expected)` is true.
     If `expected` holds numbers, each must be among `numbers_in(answer)`, and its words need not be there.
     If it holds none, each of its `terms` must be among the answer's.
@@ -31,7 +31,8 @@ def cite(answer: str, docs: list[Doc]) -> tuple[str, str] | None:
     """Return (document id, sentence) for the sentence that best supports an answer, or None.
 
     To support it, a sentence must hold all of the answer's numbers and at least half of its distinct
-    `terms`. The best holds the most of those terms; the earlier wins a tie. A refusal has no support.
+    `terms`. The best holds the most of those terms; the earlier wins a tie.
+    A refusal has no support, and nor has an answer with no terms.
     """
     wanted = set(terms(answer))
     best, most = None, 0

@@ -29,6 +29,7 @@ def parse_verdict(text: str) -> Verdict | None:
 
     Use `find_json` to get the object and `as_number` to read its "score", which must be from 1 to 10.
     Its "flaws" may be a list, one string, or missing; return them as a list of strings, none blank.
+    Turn any other flaw into text with `str`, but drop a None.
     """
     found = find_json(text) or {}
     score = as_number(found.get("score"))

@@ -1,12 +1,12 @@
 import pytest
 
-from groundup.assistant.parts import Parts
 from groundup.assistant.passages import passages_of
+from groundup.checks.resolver import Resolver
 from groundup.documents import load
 
 
 def texts(text):
-    return [passage["text"] for passage in passages_of({"id": "a", "title": "", "text": text}, 40, Parts())]
+    return [passage["text"] for passage in passages_of({"id": "a", "title": "", "text": text}, 40, Resolver())]
 
 
 def test_a_text_with_no_sentence_ends_is_still_cut_up():
@@ -25,7 +25,7 @@ def test_a_row_carries_its_headings_unless_the_table_has_none():
 def under(heading, folder):
     (folder / "notices.md").write_text(f"# Notices\n\n{heading}\n\nAsk at the desk.")
     (doc,) = load(folder)
-    return [(passage["title"], passage["text"]) for passage in passages_of(doc, 40, Parts())]
+    return [(passage["title"], passage["text"]) for passage in passages_of(doc, 40, Resolver())]
 
 
 @pytest.mark.parametrize("below", ["", "\n\n### Questions"])

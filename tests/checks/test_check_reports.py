@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from groundup import CheckFailed, GroundupError, check, hint, reference, set_today, today
@@ -9,7 +11,7 @@ HEADER = "from typing import Any\nfrom groundup.reference import *\nfrom groundu
 
 
 def define(name, source):
-    return load_source(name, HEADER + source, part=None)
+    return load_source(name, HEADER + source)
 
 
 def report(name, source):
@@ -34,13 +36,64 @@ def test_a_notebook_shows_no_traceback():
 
 def test_a_crash_shows_the_line_and_what_was_printed():
     text = report("idf", "def idf(containing, total):\n    print('so far', total)\n    return total / totl")
-    assert all(part in text for part in ("NameError", "return total / totl", "so far 2", "spelling"))
+    assert all(part in text for part in ("NameError", "return total / totl", "so far 2", "meant `total`"))
 
 
-@pytest.mark.parametrize("body", ["pass", "try: 1 / 0\n        except Exception: pass"])
+def test_a_part_of_a_result_is_never_shown_for_the_whole():
+    ids = source_of("find_relevant_docs").replace("[doc]", '[doc["id"]]')
+    assert report("find_relevant_docs", ids).splitlines()[2:5] == [
+        '  called    find_relevant_docs("Dog?", docs)',
+        "  expected  [{'id': 'b', 'title': '', 'text': 'a dog'}]",
+        "  got       ['b']",
+    ]
+
+
+def test_values_that_print_alike_are_told_apart():
+    own = "from collections import namedtuple\nAnswer = namedtuple('Answer', 'text')\n"
+    text = report("parse_response", own + source_of("parse_response"))
+    assert "Answer(text='42'), made with Answer" in text
+    assert "the same text, made with your own Answer" in text
+
+
+def test_a_module_that_was_not_imported_is_named():
+    assert report("idf", source_of("idf")).endswith("import math")
+
+
+def test_a_function_hidden_by_a_cell_is_named():
+    assert "A cell has made `terms` a variable" in report("bm25_search", "terms = []\n" + source_of("bm25_search"))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "pass",
+        "try: 1 / 0\n        except Exception: pass",
+        "try: sorted(range(9999))\n        except: pass",
+        "try: spin()\n        except BaseException: continue",
+        "try:\n            while True:\n                try: spin()\n                except: pass\n        except: pass",
+    ],
+)
 def test_an_endless_loop_is_stopped(monkeypatch, body):
-    monkeypatch.setattr(runner, "SECONDS_PER_CASE", 0.2)
-    assert "It was stopped" in report("idf", f"def idf(containing, total):\n    while True:\n        {body}")
+    monkeypatch.setattr(runner, "SECONDS_PER_CASE", 0.1)
+    tracer, spin = sys.gettrace(), "def spin():\n    while True: pass\n"
+    assert "It was stopped" in report("idf", f"{spin}def idf(containing, total):\n    while True:\n        {body}")
+    assert sys.gettrace() is tracer
+
+
+def test_time_spent_waiting_for_the_processor_is_not_counted(monkeypatch):
+    monkeypatch.setattr(runner, "SECONDS_PER_CASE", 0.1)
+    check(define("idf", "import math, time\n" + source_of("idf").replace("    return", "    time.sleep(0.25)\n    return")))
+
+
+def test_a_loop_that_only_sleeps_is_stopped_too(monkeypatch):
+    monkeypatch.setattr(runner, "SECONDS_PER_CASE", 0.02)
+    assert "It was stopped" in report("idf", "import time\ndef idf(a, b):\n    while True: time.sleep(0.05)")
+
+
+def test_an_interrupt_is_one_sentence():
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        check(define("idf", "def idf(containing, total):\n    raise KeyboardInterrupt"))
+    assert [line[:7] for line in stopped.value._render_traceback_()] == ["Stopped"]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +109,7 @@ def test_an_endless_loop_is_stopped(monkeypatch, body):
 def test_slips_that_any_exercise_can_have(name, old, new, words):
     source = ("import math\n" + HEADER + source_of(name)).replace(old, new)
     with pytest.raises(CheckFailed) as failure:
-        check(load_source(name, source, part=None))
+        check(load_source(name, source))
     assert words in str(failure.value).splitlines()[-1]
 
 
@@ -82,10 +135,10 @@ def test_an_optional_exercise_may_be_left_but_not_failed(capsys):
 def test_a_pass_says_whether_the_prompt_will_replay(capsys):
     check(define("build_prompt", source_of("build_prompt")), save=False)
     assert "will replay" in capsys.readouterr().out
-    check(define("build_prompt", source_of("build_prompt").replace("join(parts)", "join(parts) + ' '")), save=False)
+    check(define("build_prompt", source_of("build_prompt").replace("join(parts)", "join(parts) + '!'")), save=False)
     output = capsys.readouterr().out
-    assert "live model" in output
-    assert "Question: Who barks? '" in output
+    assert "go on with the reference" in output
+    assert "Question: Who barks?!'" in output
 
 
 def test_other_settings_do_not_replay_either(capsys):

@@ -4,40 +4,15 @@
 mistakes given as (text of the reference, what replaces it, words of the diagnosis).
 """
 
-import runpy
-from pathlib import Path
-
 import pytest
+from answers import ATTEMPTS, define
 
 from groundup import CheckFailed, check, hint, reference
 from groundup.authoring.markers import source_of, stub_of
 from groundup.checks.catalog import exercises
 from groundup.checks.report import find_fault
-from groundup.checks.saved import load_source
-
-ATTEMPTS = {}
-for path in sorted(Path(__file__).with_name("attempts").glob("*.py")):
-    ATTEMPTS |= runpy.run_path(str(path))["ATTEMPTS"]
-
-HEADER = """import math, re
-import numpy as np
-from collections import Counter
-from collections.abc import Callable, Sequence
-from inspect import getdoc, signature
-from pathlib import Path
-from typing import Any
-from groundup import ask, embed, today
-from groundup.models import Message, ask_with_tools
-from groundup.models.blocks import Block, BlockMessage, Schema, text_of
-from groundup.models.reranker import relevance
-from groundup.reference import *
-"""
 
 every_exercise = pytest.mark.parametrize("name", exercises())
-
-
-def define(name, source):
-    return load_source(name, HEADER + source, part=None)
 
 
 @every_exercise

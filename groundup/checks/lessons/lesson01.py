@@ -36,6 +36,14 @@ HONEST_ASK = Exercise(
             "The reply has capital letters and HEDGES has none. Search a lower-case copy of the reply.",
             replies=["I'm not sure."],
         ),
+        Case(
+            'honest_ask("Which river?")',
+            "Which river?",
+            "Hand the question that you were given to ask_alone.",
+            look='model.calls[0][-1]["content"]',
+            about="the last message that the model was sent",
+            replies=["The Seine."],
+        ),
     ],
     sample=Case('honest_ask("Which city?")', None, "", replies=["Paris."]),
 )
@@ -50,7 +58,7 @@ def in_order(*parts: str) -> Where:
         places = [got.find(part) for part in parts]
         return min(places) >= 0 and places == sorted(places)
 
-    return Where("a string like " + repr("\n\n".join(parts)), test)
+    return Where("a string with these parts in this order", test)
 
 
 BUILD_PROMPT = Exercise(
@@ -108,6 +116,11 @@ PROMPT_COST = Exercise(
             "prompt_cost(3, 100, 1.0, 1.0)",
             (300, 0.0003),
             "A small prompt costs a fraction of a cent. Do not round the dollars, and divide with / rather than //.",
+        ),
+        Case(
+            "prompt_cost(10_000, 1000, 1.0, 500.0)",
+            (10_000_000, 5000.0),
+            "The price is for exactly a million tokens.",
         ),
     ],
 )

@@ -202,6 +202,7 @@ HIT_RATE = Exercise(
             ],
         ),
         Case("hit_rate([], k=3)", 0.0, "With no ranks there is nothing to divide by. Return 0.0."),
+        Case("hit_rate([1, 2, 3, 4], k=1)", 0.25, "Compare each rank with the argument k, not with a fixed number."),
     ],
 )
 
@@ -217,6 +218,7 @@ MEAN_RECIPROCAL_RANK = Exercise(
         ),
         Case("mean_reciprocal_rank([2, None])", 0.25, "None adds 0 to the sum, but still counts in the total."),
         Case("mean_reciprocal_rank([])", 0.0, "With no ranks there is nothing to divide by. Return 0.0."),
+        Case("mean_reciprocal_rank([1, 2, None, 2])", 0.5, "Divide by the number of ranks, however many there are."),
     ],
 )
 

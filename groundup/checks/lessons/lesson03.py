@@ -63,6 +63,7 @@ NORMALIZE = Exercise(
             "You changed the caller's list. Build a new one.",
             setup="vector = [3, 4]",
             look="vector",
+            about="your argument, after the call",
         ),
         Case("normalize([0, 0])", Raises(ValueError), "A length of 0 cannot be divided by. Raise ValueError first."),
     ],
@@ -88,6 +89,11 @@ SEMANTIC_SEARCH = Exercise(
             [(when(lambda got: got[0][1] == "dog" and got[2][1] == "cat"), "The lowest score is first. Reverse it.")],
         ),
         Case('semantic_search("kitten", [])', [], "An empty corpus gives an empty list."),
+        Case(
+            'semantic_search("puppy", ["cat dog", "dog"])',
+            [(1.0, "dog"), (0.707107, "cat dog")],
+            "Embed the query that you were given, and sort by the whole score, without rounding it.",
+        ),
     ],
 )
 
@@ -111,6 +117,7 @@ INDEX_DOCUMENTS = Exercise(
             "The title was not embedded with the text. Embed full_text(doc).",
             setup='docs = make_docs("Dog: it barks")',
             look="embedded",
+            about="the texts that were embedded",
         ),
         Case(
             "index_documents(docs)",
@@ -156,6 +163,7 @@ RETRIEVE = Exercise(
             "Embed the query once, before the loop. The documents' vectors are already in the index.",
             setup=PETS,
             look="embedded",
+            about="the texts that were embedded",
         ),
         Case(
             'retrieve("cat", index)',
@@ -166,10 +174,23 @@ RETRIEVE = Exercise(
             look=HIT_IDS,
         ),
         Case('retrieve("cat", [])', [], "An empty index gives no hits."),
+        Case(
+            'retrieve("puppy", index, top_k=1)',
+            ["a"],
+            "Embed the query that you were given.",
+            setup=PETS,
+            look=HIT_IDS,
+        ),
     ],
 )
 
 BOTH = 'docs = make_docs("cat", "kitten x7", "dog")\nwords, vectors = build_bm25(docs), index_documents(docs)'
+
+CROWD = """# There are 201 documents. 100 say "cat", and 100 say "x7": each of those does well in one search.
+# The last says "cat cat dog x7", and does fairly well in both.
+docs = [{"id": str(n), "title": "", "text": text} for n, text in enumerate(["cat", "x7"] * 100)]
+docs.append({"id": "winner", "title": "", "text": "cat cat dog x7"})
+words, vectors = build_bm25(docs), index_documents(docs)"""
 
 HYBRID_SEARCH = Exercise(
     "hybrid_search",
@@ -210,6 +231,13 @@ HYBRID_SEARCH = Exercise(
             ["b"],
             "The winner is last by meaning. Ask each search for every document, and cut only at the end.",
             setup=BOTH,
+            look=HIT_IDS,
+        ),
+        Case(
+            'hybrid_search("kitten x7", words, vectors, top_k=1, weight=1)',
+            ["winner"],
+            "The winner is far down in both searches. Ask each for len(vector_index) documents, however many.",
+            setup=CROWD,
             look=HIT_IDS,
         ),
     ],

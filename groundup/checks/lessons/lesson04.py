@@ -83,6 +83,7 @@ CHUNK_CORPUS = Exercise(
             "Cut with the chunker that you are given, and leave the original documents unchanged.",
             setup='docs = make_docs("cat dog")',
             look='result[0]["text"], docs',
+            about="the first piece's text, and the documents after the call",
         ),
     ],
 )

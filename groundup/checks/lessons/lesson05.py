@@ -39,6 +39,14 @@ GROUNDED_PROMPT = Exercise(
             setup=ONE_DOC,
             look='[(message["role"], message["content"]) for message in result[1:-1]]',
         ),
+        Case(
+            'grounded_prompt("Who barks?", docs)',
+            Where("the documents and the question", lambda got: "They bark." in got and "Who barks?" in got),
+            "Build the last message from the question and the documents that you were given.",
+            setup='docs = make_docs("Dogs: They bark.")',
+            look='result[-1]["content"]',
+            about="the last message",
+        ),
     ],
     sample=Case('grounded_prompt("Who purrs?", docs, [("Q1", "A1")])', None, "", setup=ONE_DOC),
 )
@@ -67,6 +75,7 @@ GROUNDED_RAG = Exercise(
             [((REFUSAL, 1), "You refused, but only after calling the model. The gate comes first.")],
             setup=PETS,
             look="result, len(model.calls)",
+            about="the result, and how many times the model was asked",
             replies=["A piano has 88 keys."],
         ),
         Case(
@@ -98,6 +107,7 @@ GROUNDED_RAG = Exercise(
             "Retrieve with top_k=3, and send all three, whatever the other two scored.",
             setup=PETS,
             look='model.calls[0][-1]["content"]',
+            about="the last message that the model was sent",
             replies=["It naps."],
         ),
         Case(
@@ -106,7 +116,17 @@ GROUNDED_RAG = Exercise(
             "The worked examples are missing. Pass GROUNDED_EXAMPLES to grounded_prompt.",
             setup=PETS,
             look="len(model.calls[0])",
+            about="how many messages the model was sent",
             replies=["It naps."],
+        ),
+        Case(
+            'grounded_rag("puppy", index)',
+            Where("a prompt with the question", lambda got: "puppy" in got),
+            "The question that you were given must reach the model.",
+            setup=PETS,
+            look='model.calls[0][-1]["content"]',
+            about="the last message that the model was sent",
+            replies=["It barks."],
         ),
     ],
     sample=Case('grounded_rag("kitten", index)', None, "", setup=PETS, replies=["It naps."]),
@@ -182,6 +202,14 @@ IS_CORRECT = Exercise(
         ),
         Case('is_correct("45 days", 45)', True, "Here `expected` is a number, not text. Begin with str(expected)."),
         Case('is_correct("It costs $0.", 0)', True, "The number 0 is an answer. Only empty text asks for a refusal."),
+        Case('is_correct("Friday", "friday")', True, "The answer may have exactly the expected terms, and no others."),
+        Case(
+            'is_correct("The northern lot.", "north")',
+            False,
+            '"north" is inside the text "northern". Compare terms, not text.',
+        ),
+        Case('is_correct("The lot to the north.", "north lot")', True, "The terms may come in any order, and apart."),
+        Case('is_correct(REFUSAL, " ")', True, "An `expected` that holds only spaces is empty too. Strip it."),
     ],
 )
 
@@ -227,6 +255,24 @@ CITE = Exercise(
             setup=NOTES,
         ),
         Case("cite(REFUSAL, make_docs(REFUSAL))", None, "A refusal claims nothing, so nothing supports it."),
+        Case(
+            'cite("Cats sleep outside.", docs)',
+            None,
+            "One term of three is less than half. Divide with /, not //.",
+            setup='docs = make_docs("Cats purr.")',
+        ),
+        Case(
+            'cite("Cats sleep.", docs)',
+            ("a", "Cats purr."),
+            "Look in the documents that you were given.",
+            setup='docs = make_docs("Cats purr.")',
+        ),
+        Case(
+            'cite("?", docs)',
+            None,
+            "An answer with no terms claims nothing. A sentence must share at least one.",
+            setup=NOTES,
+        ),
     ],
 )
 

@@ -75,6 +75,22 @@ CALCULATE = Exercise(
             "Pass on the error's own message, so that the model can see what to change.",
             [(Raises(ValueError), "The error escaped. Catch it, and return it as text.")],
         ),
+        Case(
+            "calculate(\"len('abc')\")",
+            error_naming(),
+            "That is Python, not arithmetic. Leave all the reading to evaluate_arithmetic.",
+            [
+                (
+                    "3",
+                    "The model's text ran as Python, so it could do anything. Use evaluate_arithmetic, not eval.",
+                )
+            ],
+        ),
+        Case(
+            'calculate("15% of 80")',
+            "12",
+            "evaluate_arithmetic reads sums as people write them. Hand it the text as it is.",
+        ),
     ],
 )
 
@@ -160,6 +176,21 @@ PARSE_RESPONSE = Exercise(
             Answer("I need no TOOL: it is 42."),
             "A keyword counts only at the start of a line. A reply with none is all answer.",
         ),
+        Case(
+            r'parse_response("THOUGHT: My ANSWER: must wait.\nTOOL: calculate\nINPUT: 1")',
+            ToolCall("calculate", "1"),
+            "ANSWER: counts only at the start of a line. Use .startswith, not `in`.",
+        ),
+        Case(
+            r'parse_response("THOUGHT: Easy.\nANSWER: 42")',
+            Answer("42"),
+            "An answer begins at its own line. Leave out what comes before it.",
+        ),
+        Case(
+            r'parse_response("Salt\nand pepper")',
+            Answer("Salt\nand pepper"),
+            "A reply with no keyword is all answer, with its lines as they were.",
+        ),
     ],
 )
 
@@ -191,6 +222,7 @@ ONE_STEP_AGENT = Exercise(
             [{"role": "assistant", "content": CALL}, {"role": "user", "content": "RESULT: 42\nQuestion: 6 times 7?"}],
             "The second request must end with the model's own reply and then result_message(result, question).",
             look="model.calls[1][-2:]",
+            about="the last two messages of the second request",
             replies=[CALL, "ANSWER: 42"],
         ),
         Case(
@@ -198,6 +230,7 @@ ONE_STEP_AGENT = Exercise(
             Where("STOP in both requests", lambda got: all("RESULT:" in stop for stop in got)),
             "Without stop=STOP the model goes on to invent the result. Pass it both times.",
             look="[request.stop for request in model.requests]",
+            about="the stop strings of each request",
             replies=[CALL, "ANSWER: 42"],
         ),
         Case('one_step_agent("6 times 7?")', None, "The model wants a second tool: return None.", replies=[CALL, CALL]),
@@ -207,7 +240,16 @@ ONE_STEP_AGENT = Exercise(
             "Hand the `tools` argument on to run_tool.",
             [(when(lambda got: "error" in got), "run_tool used its default tools. Pass it the `tools` argument.")],
             look='model.calls[1][-1]["content"]',
+            about="the last message of the second request",
             replies=["TOOL: shout\nINPUT: hi", "ANSWER: HI"],
+        ),
+        Case(
+            'one_step_agent("Shout hi", {"shout": str.upper})',
+            True,
+            "Hand both the question and the `tools` argument to opening_messages. TOOLS is only the default.",
+            look='model.calls[0] == opening_messages("Shout hi", {"shout": str.upper})',
+            about="whether the model was sent opening_messages(question, tools)",
+            replies=["ANSWER: HI"],
         ),
     ],
     sample=Case('one_step_agent("6 times 7?")', None, "", replies=[CALL, "ANSWER: 42"]),

@@ -40,6 +40,7 @@ RUN_AGENT = Exercise(
                 )
             ],
             look='[message["content"] for message in model.calls[2][-4:]]',
+            about="the last four messages of the third request",
             replies=[ADD, DOUBLE, "ANSWER: 4"],
         ),
         Case(
@@ -54,6 +55,7 @@ RUN_AGENT = Exercise(
             {"role": "assistant", "content": ADD},
             "The model's invented answer must not enter the history. Add up_to_call(reply), as the assistant.",
             look="model.calls[1][-2]",
+            about="the last message but one of the second request",
             replies=[ADD + "\nANSWER: 3", "ANSWER: 2"],
         ),
         Case(
@@ -68,6 +70,7 @@ RUN_AGENT = Exercise(
             [(STOP, 0.5, 3), (STOP, 0.5, 3)],
             "Pass stop=STOP, the temperature and the seed to every call of ask.",
             look="[(request.stop, request.temperature, request.seed) for request in model.requests]",
+            about="the stop strings, temperature and seed of each request",
             replies=[ADD, "ANSWER: 2"],
         ),
         Case(
@@ -78,7 +81,26 @@ RUN_AGENT = Exercise(
             ),
             "Pass the lessons and **prompt_options to opening_messages, and the lessons to result_message too.",
             look='[(len(call), call[-1]["content"]) for call in model.calls]',
+            about="how many messages each request had, and its last one",
             replies=[ADD, "ANSWER: 2"],
+        ),
+        Case(
+            'run_agent("Shout hi", tools={"shout": str.upper})',
+            True,
+            "Hand both the question and the `tools` argument to opening_messages. TOOLS is only the default.",
+            look='model.calls[0] == opening_messages("Shout hi", {"shout": str.upper})',
+            about="whether the model was sent opening_messages(question, tools)",
+            replies=["ANSWER: HI"],
+        ),
+        Case(
+            'run_agent("Sum?")',
+            [
+                Where("the model's own words", lambda got: got.startswith(f"THOUGHT: Add.\n{ADD}")),
+                "THOUGHT: Done.\nANSWER: 2",
+            ],
+            "A Step begins with what the model wrote in that turn, its thought included.",
+            look="[step.reply for step in result.steps]",
+            replies=[f"THOUGHT: Add.\n{ADD}", "THOUGHT: Done.\nANSWER: 2"],
         ),
     ],
     sample=Case('run_agent("Sum?")', None, "", replies=[ADD, "ANSWER: 2"]),
@@ -97,12 +119,14 @@ REMEMBER = Exercise(
             "Store the value as text with FACTS.put, and say what was saved.",
             [(when(lambda got: got[1] == {}), "Nothing reached FACTS. A dict of your own would die with the kernel.")],
             look="result, FACTS.to_dict()",
+            about="the result, and what FACTS holds afterwards",
         ),
         Case(
             'remember(" Trip = Oslo ")',
             ("saved trip=Oslo", {"trip": "Oslo"}),
             "Strip both sides. Put the key in lower case, but not the value. Report what you really saved.",
             look="result, FACTS.to_dict()",
+            about="the result, and what FACTS holds afterwards",
         ),
         Case(
             'remember("budget=2000")',
@@ -110,6 +134,7 @@ REMEMBER = Exercise(
             "The newer value should replace the older.",
             setup='remember("budget=3000")',
             look="FACTS.to_dict()",
+            about="what FACTS holds afterwards",
         ),
         Case(
             'remember("rule=a=b")',
@@ -117,6 +142,7 @@ REMEMBER = Exercise(
             'Only the first "=" separates.',
             [(Raises(ValueError), 'This value holds an "=" of its own. Split only at the first.')],
             look="FACTS.to_dict()",
+            about="what FACTS holds afterwards",
         ),
         *(
             Case(
@@ -124,6 +150,7 @@ REMEMBER = Exercise(
                 (error_naming(), {}),
                 "The key or the value is missing. Save nothing, and return an error as text.",
                 look="result, FACTS.to_dict()",
+                about="the result, and what FACTS holds afterwards",
             )
             for entry in ("budget", "=3000")
         ),
@@ -144,6 +171,18 @@ RECALL = Exercise(
             "The model guessed the wrong key. List the saved keys, so that it can try again.",
             [(Raises(KeyError), "Nothing is saved under that key. Check first, and return an error as text.")],
             setup=SAVED,
+        ),
+        Case(
+            'recall("trip")',
+            "Oslo",
+            "Look up the key that you were given.",
+            setup=SAVED + '\nFACTS.put("trip", "Oslo")',
+        ),
+        Case(
+            'recall("money")',
+            error_naming("budget", "trip"),
+            "List all the saved keys, with something between them.",
+            setup=SAVED + '\nFACTS.put("trip", "Oslo")',
         ),
     ],
 )

@@ -1,6 +1,6 @@
 """Lesson 08: one agent for documents and tools."""
 
-from groundup.checks.spec import Case, Exercise, Raises, when
+from groundup.checks.spec import Case, Exercise, Raises, Where, when
 from groundup.reference import NOTHING_FOUND
 
 LIBRARY = 'library = build_library(make_docs("A: cat dog", "B: kitten x7", "C: cat naps"))'
@@ -49,6 +49,12 @@ SEARCH_DOCS = Exercise(
             "An empty library has nothing to find.",
             [(Raises(IndexError), "There is no first hit in an empty library. Check for that.")],
         ),
+        Case(
+            'search_docs("kitten", library, threshold=1.0)',
+            "B: kitten x7\nC: cat naps",
+            "The best score is exactly the threshold, and so is not below it.",
+            setup=LIBRARY,
+        ),
     ],
 )
 
@@ -88,6 +94,7 @@ RAG_AGENT = Exercise(
             "The model is told of the tools in the dict's order, and search_docs should come first.",
             setup=LIBRARY,
             look='[line.split(":")[0] for line in model.calls[0][0]["content"].splitlines()[1:3]]',
+            about="the tools that the model was told of",
             replies=["ANSWER: Hi."],
         ),
         Case(
@@ -96,6 +103,7 @@ RAG_AGENT = Exercise(
             "You added the search tool to the caller's dict. Make a new dict.",
             setup=LIBRARY + "\ntools = {}",
             look="list(tools)",
+            about="the names in `tools`, after the call",
             replies=["ANSWER: Hi."],
         ),
         Case(
@@ -104,7 +112,17 @@ RAG_AGENT = Exercise(
             "The settings never reached run_agent. Hand them on with **settings.",
             setup=LIBRARY,
             look="model.requests[0].seed",
+            about="the seed of the first request",
             replies=["ANSWER: Hi."],
+        ),
+        Case(
+            'rag_agent("Who naps?", library)',
+            Where("a message with the question", lambda got: "Who naps?" in got),
+            "Hand the question that you were given to run_agent.",
+            setup=LIBRARY,
+            look='model.calls[0][-1]["content"]',
+            about="the last message that the model was sent",
+            replies=["ANSWER: Cats."],
         ),
     ],
     sample=Case('rag_agent("Hi?", library, {"shout": str.upper})', None, "", setup=LIBRARY, replies=["ANSWER: Hi."]),
@@ -157,6 +175,13 @@ EVALUATE_SYSTEM = Exercise(
             setup=ITEMS,
             look='[r.item["expected"] for r in result]',
         ),
+        Case(
+            'evaluate_system(lambda question: "It is $1,200.", items)',
+            [True, False, False],
+            "Grade with is_correct(answer, expected), which compares numbers. `in` compares only text.",
+            setup='items = [{"question": "Cost?", "expected": text} for text in ("1200", "200", "")]',
+            look="[r.correct for r in result]",
+        ),
     ],
 )
 
@@ -179,6 +204,7 @@ WILSON_INTERVAL = Exercise(
         Case("wilson_interval(15, 15)", (0.796111, 1.0), "Even a perfect score leaves doubt. Check the centre."),
         Case("wilson_interval(5, 10, z=1)", (0.349244, 0.650756), "Use the argument z, not a fixed 1.96."),
         Case("wilson_interval(0, 0)", (0.0, 1.0), "With no questions, return (0.0, 1.0) before you divide."),
+        Case("wilson_interval(1, 4)", (0.045586, 0.699364), "Use the arguments everywhere, and not a fixed total."),
     ],
 )
 

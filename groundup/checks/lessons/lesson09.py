@@ -46,6 +46,17 @@ EVALUATOR_CONTEXT = Exercise(
             setup=NOTES,
             look="result[1:-1]",
         ),
+        Case(
+            'evaluator_context("Who barks?", "Cats.", notes)',
+            Where(
+                "the notes, the question and the answer",
+                lambda got: all(part in got for part in ("They bark.", "Who barks?", "Answer: Cats.")),
+            ),
+            "Build the message from the three arguments that you were given.",
+            setup='notes = make_docs("Dogs: They bark.")',
+            look='result[-1]["content"]',
+            about="the last message",
+        ),
     ],
     sample=Case('evaluator_context("Who purrs?", "Dogs.", notes, [("Q1", "A1")])', None, "", setup=NOTES),
 )
@@ -86,6 +97,12 @@ PARSE_VERDICT = Exercise(
         Case('parse_verdict("{}")', None, "There is no score. Use .get, and return None.", [MADE_UP]),
         Case("""parse_verdict('{"score": 85}')""", None, "85 is off the scale. Do not guess what the judge meant."),
         Case("""parse_verdict('{"score": 0}')""", None, "0 is off the scale, which starts at 1."),
+        Case("""parse_verdict('{"score": 10.5}')""", None, "10.5 is off the scale, which ends at 10."),
+        Case(
+            """parse_verdict('{"flaws": [404, null], "score": 3}')""",
+            Verdict(3, ["404"]),
+            "Every flaw must be a string, so use str(). A null, which Python reads as None, is no flaw.",
+        ),
     ],
 )
 
@@ -113,6 +130,11 @@ WEIGHTED_SCORE = Exercise(
         ),
         Case('weighted_score({"b": 5, "a": 5}, {"a": 1, "b": 1})', (5.0, "b"), "The first aspect wins a tie."),
         Case('weighted_score({"a": 5}, {"a": 0})', Raises(ValueError), "The weights add up to 0: raise ValueError."),
+        Case(
+            'weighted_score({"x": 9, "y": 4, "z": 8}, {"x": 1, "y": 1, "z": 2})',
+            (7.25, "y"),
+            "There can be any aspects, and the average need not be a whole number.",
+        ),
     ],
 )
 

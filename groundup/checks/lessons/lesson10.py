@@ -37,6 +37,11 @@ VERIFY_SCHEMA = Exercise(
             "An empty object is still an object. Test for None with `is None`.",
             setup=SCHEMA,
         ),
+        Case(
+            """verify_schema('{"n": 1}', {"required": ["name"]})""",
+            Verdict(5, ["'name' is a required property"]),
+            "Check against the schema that you were given.",
+        ),
     ],
 )
 

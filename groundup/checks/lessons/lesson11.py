@@ -22,6 +22,7 @@ REFLECT = Exercise(
             "Task: Add 2 and 2\nFailed answer: 5\nFlaws:\n- f1\n- f2\n- f3",
             "Send reflector_context(task, answer, ...) with the worst three flaws, which are the first three.",
             look='model.calls[0][-1]["content"]',
+            about="the last message that the model was sent",
             replies=["Add with care."],
         ),
         Case(
@@ -29,7 +30,16 @@ REFLECT = Exercise(
             TEMPERATURES["reflector"],
             "The reflector has its own temperature, in TEMPERATURES.",
             look="model.requests[0].temperature",
+            about="the temperature of the request",
             replies=["Add with care."],
+        ),
+        Case(
+            'reflect("Name a fish", "cat", ["no fins"])',
+            "Task: Name a fish\nFailed answer: cat\nFlaws:\n- no fins",
+            "Hand the task and the answer that you were given to reflector_context.",
+            look='model.calls[0][-1]["content"]',
+            about="the last message that the model was sent",
+            replies=["Look for fins."],
         ),
     ],
     sample=Case('reflect("Add 2 and 2", "5", ["wrong sum"])', None, "", replies=["Add with care."]),
@@ -51,6 +61,7 @@ REGENERATOR_CONTEXT = Exercise(
             "The grounding rule must stay as it was. A retry that loses it may invent things.",
             setup=ONE_DOC,
             look='result[0]["content"]',
+            about="the first message",
         ),
         Case(
             TWO_LESSONS,
@@ -58,6 +69,7 @@ REGENERATOR_CONTEXT = Exercise(
             "Keep GROUNDED_EXAMPLES, and add no new message: the lessons go inside the last one.",
             setup=ONE_DOC,
             look="len(result)",
+            about="how many messages there are",
         ),
         Case(
             TWO_LESSONS,
@@ -68,6 +80,7 @@ REGENERATOR_CONTEXT = Exercise(
             'Every lesson goes after the question, on its own line, starting with "Lesson: ".',
             setup=ONE_DOC,
             look='result[-1]["content"]',
+            about="the last message",
         ),
         Case(
             'regenerator_context("Who purrs?", docs, [])',
@@ -75,6 +88,15 @@ REGENERATOR_CONTEXT = Exercise(
             "With no lessons, nothing should be added.",
             setup=ONE_DOC,
             look='result[-1]["content"]',
+            about="the last message",
+        ),
+        Case(
+            'regenerator_context("Who barks?", docs, [])',
+            Where("the documents and the question", lambda got: "They bark." in got and "Who barks?" in got),
+            "Hand the question and the documents that you were given to grounded_prompt.",
+            setup='docs = make_docs("Dogs: They bark.")',
+            look='result[-1]["content"]',
+            about="the last message",
         ),
     ],
     sample=Case(TWO_LESSONS, None, "", setup=ONE_DOC),
@@ -97,6 +119,12 @@ ADD_LESSON = Exercise(
             "You changed the caller's list. Build a new one.",
             setup='old = ["a"]',
             look="old",
+            about="`old`, after the call",
+        ),
+        Case(
+            'add_lesson(["a", "b", "c", "d"], "c")',
+            ["b", "c", "d"],
+            "Nothing is added, since the lesson is there. But keep only the last three, as ever.",
         ),
     ],
 )
@@ -138,18 +166,29 @@ BEST_OUTCOME = Exercise(
             look="result[:3]",
         ),
         Case("best_outcome([], [], 8)", Raises(ValueError), "With no attempts, raise ValueError."),
+        Case(
+            'best_outcome([Attempt("a", Verdict(9, []))], ["stop", "look"], 10)',
+            Outcome("a", 9, False, [Attempt("a", Verdict(9, []))], ["stop", "look"]),
+            "Use the lessons and the threshold that you were given.",
+        ),
     ],
 )
 
 
 def roles(*scores: int | None) -> str:
     """Three roles that note their calls, with an evaluator that gives these scores in turn."""
-    return f"""scores, seen, reflected = {list(scores)}, [], []
+    return f"""# generate returns the attempt's number, and evaluate gives the scores {list(scores)} in turn.
+# A verdict's one flaw is "flaw 0", "flaw 1" and so on, and reflect puts "mind " before it.
+scores, seen, reflected = {list(scores)}, [], []
 def generate(task, lessons, attempt): seen.append(list(lessons)); return attempt
 def evaluate(task, answer): return scores[answer] and Verdict(scores[answer], [f"flaw {{answer}}"])
 def reflect(task, answer, flaws): reflected.append(answer); return "mind " + flaws[0]
 roles = dict(generate=generate, evaluate=evaluate, reflect=reflect)"""
 
+
+ECHO = """def generate(task, lessons, attempt): return task
+def evaluate(task, answer): return Verdict(1, [task])
+def reflect(task, answer, flaws): return task"""
 
 RUN_REFLEXION_LOOP = Exercise(
     "run_reflexion_loop",
@@ -165,6 +204,7 @@ RUN_REFLEXION_LOOP = Exercise(
             "A score equal to the threshold passes. Stop there, with no reflection. Attempts count from 0.",
             setup=roles(8, 9, 9),
             look="result.answer, result.passed, len(result.attempts), reflected",
+            about="the answer, whether it passed, the number of attempts, and the answers reflected on",
         ),
         Case(
             'run_reflexion_loop("task", **roles)',
@@ -173,6 +213,7 @@ RUN_REFLEXION_LOOP = Exercise(
             [([[], []], "The lesson never reached the generator. add_lesson returns a new list: keep it.")],
             setup=roles(3, 9, 9),
             look="seen",
+            about="the lessons that each attempt was given",
         ),
         Case(
             'run_reflexion_loop("task", **roles)',
@@ -187,6 +228,7 @@ RUN_REFLEXION_LOOP = Exercise(
             "No attempt will follow the last, so reflecting on it wastes a call.",
             setup=roles(3, 3),
             look="reflected",
+            about="the answers that were reflected on",
         ),
         Case(
             'run_reflexion_loop("task", **roles)',
@@ -194,6 +236,7 @@ RUN_REFLEXION_LOOP = Exercise(
             "A verdict of None says nothing about the answer. Do not reflect on it, but do try again.",
             setup=roles(None, 9, 9),
             look="result.answer, reflected",
+            about="the answer, and the answers that were reflected on",
         ),
         Case(
             'run_reflexion_loop("task", **roles, max_iterations=5, score_threshold=10)',
@@ -201,6 +244,20 @@ RUN_REFLEXION_LOOP = Exercise(
             "Use both arguments, and keep lessons with add_lesson, which holds only the last three.",
             setup=roles(9, 9, 9, 9, 9),
             look="result.lessons",
+        ),
+        Case(
+            'run_reflexion_loop("task", **roles, max_iterations=1, score_threshold=10)',
+            (9, False),
+            "A 9 has not passed here. Hand score_threshold on to best_outcome, not a fixed 8.",
+            setup=roles(9),
+            look="result.score, result.passed",
+        ),
+        Case(
+            'run_reflexion_loop("fish", generate=generate, evaluate=evaluate, reflect=reflect, max_iterations=2)',
+            ("fish", ["fish"], ["fish"]),
+            "All three roles should be given the task.",
+            setup=ECHO,
+            look="result.answer, result.attempts[0].verdict.flaws, result.lessons",
         ),
     ],
 )

@@ -34,6 +34,7 @@ PAIRED_DIFFERENCE = Exercise(
         ),
         Case("paired_difference([True], [True, False])", Raises(ValueError), "These cannot be paired: lengths differ."),
         Case("paired_difference([], [])", Raises(ValueError), "With no questions, raise ValueError."),
+        Case("paired_difference([True, False], [True])", Raises(ValueError), "Either list may be the longer."),
     ],
 )
 

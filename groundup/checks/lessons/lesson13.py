@@ -36,6 +36,7 @@ LESSON_STORE = Exercise(
             [QUOTE, (NOT_WRITTEN, "Start with write: it still raises NotImplementedError.")],
             setup=stored(),
             look='LessonStore("test").all()',
+            about="what the store holds afterwards",
         ),
         Case(
             'store.about("cats")',
@@ -58,6 +59,7 @@ LESSON_STORE = Exercise(
             ],
             setup=PETS,
             look=LEFT,
+            about="the texts in the store afterwards",
         ),
         Case(
             'store.search("cat")',
@@ -84,6 +86,13 @@ LESSON_STORE = Exercise(
             look=TEXTS,
         ),
         Case('store.search("cat")', [], "An empty store finds nothing.", setup=stored()),
+        Case(
+            'store.search("cat", similarity=1.0)',
+            ["kitten"],
+            "A score that is exactly at `similarity` stays.",
+            setup=NEAR,
+            look=TEXTS,
+        ),
     ],
 )
 
@@ -96,13 +105,21 @@ LEARN = Exercise(
         "A Memory cannot be changed, but memory._replace(confidence=...) returns a changed copy.",
     ],
     cases=[
-        Case(f"learn(store, Memory({BUDGET}), True)", ["It is 3000."], "Write what is confirmed.", (), stored(), LEFT),
+        Case(
+            f"learn(store, Memory({BUDGET}), True)",
+            ["It is 3000."],
+            "Write what is confirmed.",
+            setup=stored(),
+            look=LEFT,
+            about="the texts in the store afterwards",
+        ),
         Case(
             'learn(store, Memory("fact", "budget", "It is 9."), False)',
             ["It is 3000."],
             "Nothing confirmed this memory, so the store should stay exactly as it was.",
             setup=stored(BUDGET),
             look=LEFT,
+            about="the texts in the store afterwards",
         ),
         Case(
             'learn(store, Memory("fact", "budget", "It is 2000."), True)',
@@ -110,6 +127,7 @@ LEARN = Exercise(
             "The newer fact replaces the older one about the same entity, and no other.",
             setup=stored(BUDGET, '"fact", "rent", "It is 900."'),
             look=LEFT,
+            about="the texts in the store afterwards",
         ),
         Case(
             f"learn(store, Memory({BUDGET}, confidence=0.5), True)",
@@ -118,6 +136,7 @@ LEARN = Exercise(
             [(when(lambda got: len(got) == 2), "The duplicate is still there. Forget the old one.")],
             setup=stored(BUDGET),
             look="[memory.confidence for memory in store.all()]",
+            about="the confidence of each memory in the store afterwards",
         ),
         Case(
             'learn(store, Memory("episode", "trips", "Bus"), True)',
@@ -125,6 +144,7 @@ LEARN = Exercise(
             "Episodes do not contradict one another. Only a fact supersedes.",
             setup=stored('"episode", "trips", "Taxi"'),
             look=LEFT,
+            about="the texts in the store afterwards",
         ),
         Case(
             'learn(store, Memory("episode", "trips", "Bus", "new"), True)',
@@ -132,6 +152,7 @@ LEARN = Exercise(
             "The same task with another answer replaces the old episode, and gains no confidence from it.",
             setup=stored('"episode", "trips", "Bus", "old"'),
             look="[(memory.answer, memory.confidence) for memory in store.all()]",
+            about="the answer and confidence of each memory in the store afterwards",
         ),
         Case(
             'learn(store, Memory("preference", "budget", "Round it."), True)',
@@ -139,6 +160,7 @@ LEARN = Exercise(
             "Leave memories of another kind alone.",
             setup=stored(BUDGET),
             look=LEFT,
+            about="the texts in the store afterwards",
         ),
         Case(
             "raised_by(learn, store, broken, True)",
@@ -146,6 +168,23 @@ LEARN = Exercise(
             "The write failed after the old fact was forgotten. Put both inside `with store.together():`.",
             setup=stored(BUDGET) + '\nbroken = Memory("fact", "budget", None)  # cannot be written',
             look=LEFT,
+            about="the texts in the store afterwards",
+        ),
+        Case(
+            'learn(store, Memory("episode", "budget", "Bus"), True)',
+            ["It is 3000.", "Bus"],
+            "An episode does not replace a fact. Look only at memories of the same kind.",
+            setup=stored(BUDGET),
+            look=LEFT,
+            about="the texts in the store afterwards",
+        ),
+        Case(
+            'learn(store, Memory("fact", "budget", "It is 2000."), True)',
+            [0.8],
+            "The texts differ, so the old fact lends the new one no confidence.",
+            setup=stored(BUDGET),
+            look="[memory.confidence for memory in store.all()]",
+            about="the confidence of each memory in the store afterwards",
         ),
     ],
 )
@@ -166,12 +205,19 @@ WORKED_EXAMPLES = Exercise(
 
 
 def roles(*scores: int) -> str:
-    return f"""scores, seen = {list(scores)}, []
+    return f"""# generate returns "try 0", "try 1" and so on, and evaluate gives the scores {list(scores)} in turn.
+# reflect returns "not try 0." and so on.
+scores, seen = {list(scores)}, []
 def generate(task, lessons, attempt, examples): seen.append(examples); return f"try {{attempt}}"
 def evaluate(task, answer): return Verdict(scores.pop(0), ["flaw"])
 roles = dict(generate=generate, evaluate=evaluate, reflect=lambda task, answer, flaws: f"not {{answer}}.")"""
 
 
+ECHO = """
+# generate returns the task, and evaluate passes it.
+given = []
+def generate(task, lessons, attempt, examples): given.extend([task, lessons, examples]); return task
+roles = dict(generate=generate, evaluate=lambda task, answer: Verdict(9, []), reflect=None)"""
 RUN = 'run_with_memory("cat food", store, "pets", **roles)'
 RUN_WITH_MEMORY = Exercise(
     "run_with_memory",
@@ -192,6 +238,7 @@ RUN_WITH_MEMORY = Exercise(
             ],
             setup=stored('"episode", "pets", "kitten toy", "7"') + "\n" + roles(9),
             look="seen",
+            about="the examples that each attempt was given",
         ),
         Case(
             RUN,
@@ -199,6 +246,7 @@ RUN_WITH_MEMORY = Exercise(
             "Learn one episode, with the answer that passed, the lessons and the source.",
             setup=stored() + "\n" + roles(2, 2, 9),
             look="store.all()",
+            about="what the store holds afterwards",
         ),
         Case(
             RUN,
@@ -206,6 +254,7 @@ RUN_WITH_MEMORY = Exercise(
             "No attempt passed, so nothing should be learned. A wrong answer would come back as an example.",
             setup=stored() + "\n" + roles(2, 2, 2),
             look="store.all()",
+            about="what the store holds afterwards",
         ),
         Case(
             'run_with_memory("cat food", store, "pets", **roles, max_iterations=1)',
@@ -213,6 +262,14 @@ RUN_WITH_MEMORY = Exercise(
             "Hand max_iterations on to the loop, and return its Outcome.",
             setup=stored() + "\n" + roles(2, 9),
             look="result.answer, result.passed",
+        ),
+        Case(
+            'run_with_memory("dog bed", store, "homes", **roles)',
+            ("dog bed", ["Be brief."], [("puppy toy", "7")], ("homes", "dog bed")),
+            "Use the task and the entity that you were given: for with_recall, for the loop, and in the episode.",
+            setup=stored('"episode", "homes", "puppy toy", "7"', '"preference", "homes", "Be brief."') + ECHO,
+            look="(*given, store.all()[-1][1:3])",
+            about="the task, lessons and examples that generate was given, and the new episode's entity and text",
         ),
     ],
 )
@@ -234,6 +291,11 @@ CRITIQUE_CODE = Exercise(
             Verdict(4, [UNSAFE.format("os"), UNSAFE.format("eval")]),
             "Give one flaw for each risky name, in the docstring's words.",
             [(when(lambda got: "assert" in str(got.flaws)), "The unsafe code was run. Read it first, and stop there.")],
+        ),
+        Case(
+            'critique_code("y = 3", ["assert y == 3"])',
+            Verdict(10, []),
+            "Hand the code that you were given to verify_code.",
         ),
     ],
 )

@@ -30,6 +30,7 @@ READ_CONFIG = Exercise(
 )
 
 TWO = """attempts = [Attempt("a", Verdict(5, ["x"])), Attempt("b", Verdict(4, ["x", "y"]))]
+# evaluate gives "good" a 10, "fair" a 5 and "poor" a 1.
 def evaluate(task, answer): return Verdict({"good": 10, "fair": 5, "poor": 1}[answer], [])"""
 CHOSEN = "result.answer, result.passed"
 
@@ -70,6 +71,7 @@ SELECT_RESPONSE = Exercise(
             "Use the `merge` that is given, and put its Attempt first, in a new list.",
             setup=TWO,
             look="result.answer, len(attempts)",
+            about="the answer, and the length of `attempts` after the call",
         ),
         Case(
             'select_response("t", attempts, "auto", evaluate)',
@@ -85,6 +87,7 @@ SELECT_RESPONSE = Exercise(
             'pick_mode chose "best", so there is nothing to merge.',
             setup=TWO,
             look="result.answer, len(model.calls)",
+            about="the answer, and how many times the model was asked",
             replies=["best"],
         ),
         *(
@@ -98,6 +101,26 @@ SELECT_RESPONSE = Exercise(
             for mode in ("aggregate", "auto")
         ),
         Case('select_response("t", attempts, "last", evaluate)', Raises(ValueError), "That is no mode.", setup=TWO),
+        *(
+            Case(
+                f'select_response("t", [Attempt("a", Verdict({score}, []))], "best", evaluate)',
+                passed,
+                "The pass mark is 8.",
+                setup=TWO,
+                look="result.passed",
+            )
+            for score, passed in [(8, True), (7, False)]
+        ),
+        Case(
+            'select_response("fish", attempts, "auto", evaluate, merge)',
+            ("fish", ["fish"], True),
+            "Hand the task that you were given to pick_mode, to merge and to evaluate.",
+            setup=TWO.split("\n")[0]
+            + "\ndef merge(task, attempts): return task\ndef evaluate(task, answer): return Verdict(9, [task])",
+            look='result.answer, result.attempts[0].verdict.flaws, "fish" in model.calls[0][-1]["content"]',
+            about="the answer, its flaws, and whether pick_mode told the model of the task",
+            replies=["aggregate"],
+        ),
     ],
 )
 
@@ -114,21 +137,32 @@ REWRITE_QUERY = Exercise(
             [{"role": "system", "content": REWRITE_RULE}, *as_turns(REWRITE_EXAMPLES, "bike?")],
             "Send the examples and the query, with REWRITE_RULE as the system prompt.",
             look="model.calls[0]",
+            about="the messages that the model was sent",
             replies=["Bicycles?"],
         ),
         Case(REWRITE, "Bicycles?", "Keep the first line, without its quotes.", replies=['"Bicycles?" \nI hope so.']),
         Case(REWRITE, "bike?", "The model gave nothing, so keep the query as it was.", replies=['""']),
         Case(REWRITE, "bike?", "An empty reply has no lines at all. Keep the query then too.", replies=[""]),
+        Case(
+            'rewrite_query("gym?")',
+            ("gym?", "gym?"),
+            "Send the query that you were given, and fall back on it.",
+            look='model.calls[0][-1]["content"], result',
+            about="the last message that the model was sent, and the result",
+            replies=[""],
+        ),
     ],
     sample=Case(REWRITE, None, "", replies=["Bicycles?"]),
 )
 
 QUIZ = """questions = [{"question": text, "expected": "1"} for text in "abc"]
+# log is the path of a new file.
 log = scratch_file("runs.jsonl")
 """
 LOGGED = '[(run["correct"], run["total"], run["complete"]) for run in read_log(log)]'
-STOPS = """def system(question):
-    if question == "c": raise KeyboardInterrupt  # as Ctrl-C does
+STOPS = """# system answers "1" to a and b, and Ctrl-C is pressed during c.
+def system(question):
+    if question == "c": raise KeyboardInterrupt
     return "1\""""
 
 RUN_BENCHMARK = Exercise(
@@ -149,6 +183,7 @@ RUN_BENCHMARK = Exercise(
             ],
             setup=QUIZ,
             look='len(result), [(run["label"], run["correct"]) for run in read_log(log)]',
+            about="how many results came back, and each logged run's label and score",
         ),
         Case(
             'run_benchmark(lambda question: {"a": "1", "c": "1"}[question], questions, log)',
@@ -156,13 +191,16 @@ RUN_BENCHMARK = Exercise(
             "One question raises, and the others should go on. evaluate_system sees to that.",
             setup=QUIZ,
             look=LOGGED,
+            about="each logged run's score, its total, and whether it is complete",
         ),
         Case(
             "run_benchmark(system, questions, log)",
             [],
             "The system wrote to its memory during the exam. Run it inside `with memory_frozen():`.",
-            setup=QUIZ + 'store = LessonStore("test")\ndef system(text): store.write(Memory("fact", text, "1"))',
+            setup=QUIZ + "# system writes a memory to a store, for each question.\n"
+            'store = LessonStore("test")\ndef system(text): store.write(Memory("fact", text, "1"))',
             look="store.all()",
+            about="what the store holds afterwards",
         ),
         Case(
             "raised_by(run_benchmark, system, questions, log)",
@@ -174,6 +212,15 @@ RUN_BENCHMARK = Exercise(
             ],
             setup=QUIZ + STOPS,
             look=f"result, {LOGGED}",
+            about="what was raised, and each logged run's score, its total, and whether it is complete",
+        ),
+        Case(
+            'run_benchmark(lambda question: "1", questions[:1], log)',
+            [(1, 1, True)],
+            "Run the questions that you were given, and log how many they are.",
+            setup=QUIZ,
+            look=LOGGED,
+            about="each logged run's score, its total, and whether it is complete",
         ),
     ],
 )

@@ -29,6 +29,18 @@ UNFINDABLE = Exercise(
             "This question is meant to have no answer, so skip it.",
             setup=PASSAGES,
         ),
+        Case(
+            'unfindable([{"question": "A cat?", "expected": "7"}], passages)',
+            ["A cat?"],
+            "Look in the passages that you were given.",
+            setup='passages = make_docs("A fish costs $2.")',
+        ),
+        Case(
+            'unfindable([{"question": "A cat?", "expected": 0}], passages)',
+            ["A cat?"],
+            'The number 0 is an answer. Skip a question only if its `expected` is "".',
+            setup=PASSAGES,
+        ),
     ],
 )
 
@@ -36,7 +48,8 @@ UNFINDABLE = Exercise(
 def scored(answerable: list[float], unanswerable: list[float]) -> str:
     scores = {f"q{number}": score for number, score in enumerate(answerable + unanswerable)}
     expected = ["7"] * len(answerable) + [""] * len(unanswerable)
-    return f"""nearest = {scores}.get
+    return f"""# nearest gives the answerable questions the scores {answerable}, and the others {unanswerable}.
+nearest = {scores}.get
 questions = [{{"question": f"q{{n}}", "expected": text}} for n, text in enumerate({expected})]"""
 
 
@@ -69,10 +82,17 @@ CALIBRATE_GATE = Exercise(
             )
             for setup in (scored([0.5], []), scored([], [0.5]))
         ),
+        Case(
+            'calibrate_gate(questions, {"a": 0.6, "b": 0.1}.get)',
+            0.55,
+            'The number 0 is an answer. Only "" means that a question has none.',
+            setup='questions = [{"question": "a", "expected": 0}, {"question": "b", "expected": ""}]',
+        ),
     ],
 )
 
-RUNS = 'def run(**marks): return [Result({"question": name}, "", right) for name, right in marks.items()]'
+RUNS = """# run(a=True, b=False) is a list of two Results: the question "a" was right, and "b" was wrong.
+def run(**marks): return [Result({"question": name}, "", right) for name, right in marks.items()]"""
 
 WHAT_CHANGED = Exercise(
     "what_changed",

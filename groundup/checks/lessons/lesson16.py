@@ -1,21 +1,6 @@
 """Lesson 16: a million documents."""
 
-from collections.abc import Callable
-from typing import Any
-
 from groundup.checks.spec import Case, Exercise, Raises, when
-from groundup.models.reranker import use_reranker
-
-
-def counting_words(rerank: Callable[..., Any]) -> Callable[..., Any]:
-    """Return `rerank`, with a toy reranker that scores a point for each word of a text that is in the query."""
-
-    def run(*arguments: Any, **keywords: Any) -> Any:
-        with use_reranker(lambda query, text: sum(word.strip(":") in query.split() for word in text.split())):
-            return rerank(*arguments, **keywords)
-
-    return run
-
 
 NUMPY = "import numpy as np\n"
 THREE = NUMPY + "vectors = np.array([[1, 0], [0, 1], [0.8, 0.6]])"
@@ -46,6 +31,7 @@ KMEANS = Exercise(
             "You changed the caller's vectors. A slice of an array shares its numbers, so .copy() it.",
             setup=THREE,
             look="vectors",
+            about="`vectors`, after the call",
         ),
         Case(
             "kmeans(vectors, 2)",
@@ -71,6 +57,30 @@ KMEANS = Exercise(
         ),
         Case("kmeans(vectors, 4)", Raises(ValueError), "Three vectors cannot start four centres.", setup=THREE),
         Case("kmeans(vectors, -1)", Raises(ValueError), "k must be at least 1.", setup=THREE),
+        Case(
+            "kmeans(vectors, 1)",
+            [[0.747409, 0.664364]],
+            "k may be 1, and then the one centre is that of them all.",
+            setup=THREE,
+        ),
+        Case(
+            "kmeans(vectors, 3, rounds=1)",
+            [[1.0, 0.0], [0.8, 0.6], [-0.316228, 0.948683]],
+            "Start with k centres, and move all k of them.",
+            setup=FOUR,
+        ),
+        Case(
+            "kmeans(vectors, 2, rounds=1)",
+            [[1.0, 0.0], [0.0, 1.0]],
+            "A centre with one member moves too, to that member's centre_of, which has length 1.",
+            setup=NUMPY + "vectors = np.array([[2.0, 0], [0, 2]])",
+        ),
+        Case(
+            "kmeans(vectors, 0, rounds=0)",
+            Raises(ValueError),
+            "0 is too few centres. Check k before anything else.",
+            setup=THREE,
+        ),
     ],
 )
 
@@ -120,6 +130,7 @@ BUILD_IVF = Exercise(
             'Row numbers are arrays of integers (kind "i"), even when there are none. np.flatnonzero sees to that.',
             setup=ONE_IS_EMPTY,
             look="[np.asarray(own).dtype.kind for own in result.rows]",
+            about="the kind of number in each group's rows",
         ),
     ],
 )
@@ -174,8 +185,8 @@ IVF_SEARCH = Exercise(
     ],
 )
 
-TOY = "from groundup.checks.lessons.lesson16 import counting_words  # a toy: a point for each word in the query\n"
-HITS = TOY + 'a, b, c = make_docs("fish", "red cat", "cat")\nhits = [Hit(0.9, a), Hit(0.8, b), Hit(0.7, c)]'
+TOY = "\n# Here, the reranker gives a text a point for each of its words that is in the query."
+HITS = 'a, b, c = make_docs("fish", "red cat", "cat")\nhits = [Hit(0.9, a), Hit(0.8, b), Hit(0.7, c)]' + TOY
 HIT_IDS = '[hit.doc["id"] for hit in result]'
 
 RERANK = Exercise(
@@ -186,7 +197,7 @@ RERANK = Exercise(
     ],
     cases=[
         Case(
-            'counting_words(rerank)("red cat", hits)',
+            'rerank("red cat", hits)',
             ["b", "c", "a"],
             "Return Hits, with the reranker's highest score first.",
             [(["a", "b", "c"], "That is the old order. Sort by the new scores.")],
@@ -194,14 +205,14 @@ RERANK = Exercise(
             look=HIT_IDS,
         ),
         Case(
-            'counting_words(rerank)("red cat", hits)',
+            'rerank("red cat", hits)',
             [2.0, 1.0, 0.0],
             "Each Hit should have the reranker's score alone, in place of the old one.",
             setup=HITS,
             look="[hit.score for hit in result]",
         ),
         Case(
-            'counting_words(rerank)("cat", hits, top_k=2)',
+            'rerank("cat", hits, top_k=2)',
             ["b", "c"],
             "Keep the best top_k. These two tie, and the earlier should come first.",
             [
@@ -212,13 +223,20 @@ RERANK = Exercise(
             look=HIT_IDS,
         ),
         Case(
-            'counting_words(rerank)("cat", hits)',
+            'rerank("cat", hits)',
             ["b", "a"],
             "The title counts too. Give the reranker full_text(hit.doc).",
-            setup=TOY + 'hits = [Hit(0.5, doc) for doc in make_docs("it barks", "cat: it purrs")]',
+            setup='hits = [Hit(0.5, doc) for doc in make_docs("it barks", "cat: it purrs")]' + TOY,
             look=HIT_IDS,
         ),
-        Case('counting_words(rerank)("cat", [])', [], "No hits give no hits.", setup=TOY.strip()),
+        Case('rerank("cat", [])', [], "No hits give no hits."),
+        Case(
+            'rerank("fish", hits, top_k=1)',
+            ["a"],
+            "Give the reranker the query that you were given.",
+            setup=HITS,
+            look=HIT_IDS,
+        ),
     ],
 )
 

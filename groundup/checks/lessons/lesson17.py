@@ -1,5 +1,6 @@
 """Lesson 17: can a model call a function in its own way?"""
 
+import re
 from typing import Any
 
 from groundup.checks.spec import Case, Exercise, Raises, Where, when
@@ -8,7 +9,7 @@ from groundup.state.errors import GroundupError
 
 HALVE = 'def halve(n: int):\n    """Halves n."""\n    return n / 2'
 DIVIDE = "def divide(a: int, b: int = 2):\n    return a / b"
-NOTE = "seen = []\ndef note(n: int):\n    seen.append(n)"
+NOTE = "# note(n: int) is a tool that takes one whole number.\nseen = []\ndef note(n: int):\n    seen.append(n)"
 
 
 def _inputs(properties: dict[str, str], required: list[str]) -> dict[str, Any]:
@@ -94,7 +95,8 @@ def _error(*words: str) -> Where:
     return Where(
         f"a tool_result for c1 with is_error True, whose content mentions {' and '.join(words)}",
         lambda got: (
-            got == _result("c1", got["content"]) | {"is_error": True} and all(word in got["content"] for word in words)
+            got == _result("c1", got["content"]) | {"is_error": True}
+            and all(re.search(rf"(?<!\w){word}(?!\w)", got["content"]) for word in words)
         ),
     )
 
@@ -153,11 +155,18 @@ TOOL_RESULT = Exercise(
             'schema_flaws needs the "input_schema": given the whole tool schema, it finds nothing.',
             setup=NOTE,
             look="result, seen",
+            about="the result, and the numbers that `note` was called with",
         ),
         Case(
             _running("halve", '{"n": 5', "halve"),
             _error("is not of type 'object'"),
             "The model's JSON was broken, so the input is a string. schema_flaws will say so, if it is asked first.",
+            setup=HALVE,
+        ),
+        Case(
+            f"tool_result({_call('c7', 'halve', {'n': 8})}, [halve])",
+            _result("c7", "4.0"),
+            "The result must carry the id of its own call.",
             setup=HALVE,
         ),
     ],
@@ -216,6 +225,7 @@ RUN_NATIVE_AGENT = Exercise(
             "The history must grow by two messages a turn: the model's blocks, and then the results.",
             setup=HALVE,
             look="model.tool_requests[2].messages[1:]",
+            about="the messages after the question, in the third request",
             replies=_script(Turn([FIRST], "tool_use"), Turn([SECOND], "tool_use"), DONE),
         ),
         Case(
@@ -225,6 +235,7 @@ RUN_NATIVE_AGENT = Exercise(
             [(UNANSWERED, "This turn has two calls. Answer both, in a single user message.")],
             setup=HALVE,
             look="model.tool_requests[1].messages[2:]",
+            about="what follows the model's turn, in the second request",
             replies=_script(Turn([FIRST, SECOND], "tool_use"), DONE),
         ),
         Case(
@@ -234,6 +245,7 @@ RUN_NATIVE_AGENT = Exercise(
             [(Raises(KeyError), 'Not every block is a call, or text. Look at each one\'s "type" first.')],
             setup=HALVE,
             look='model.tool_requests[1].messages[1]["content"], result.answer',
+            about="the model's turn as it was sent back, and the answer",
             replies=_script(
                 Turn([THINKING, _text("One moment."), FIRST], "tool_use"), Turn([THINKING, _text("2")], "end_turn")
             ),
@@ -245,6 +257,7 @@ RUN_NATIVE_AGENT = Exercise(
                 "This turn stopped short, so neither its text nor its call can be trusted. Go by the stop reason.",
                 setup=NOTE,
                 look="result.answer, result.status, seen",
+                about="the answer, the status, and the numbers that `note` was called with",
                 replies=_script(Turn([_text("I will"), _call("c1", "note", {"n": 8})], reason)),
             )
             for reason in ("max_tokens", "refusal")
@@ -264,7 +277,16 @@ RUN_NATIVE_AGENT = Exercise(
             setup=f'{HALVE}\nshown = [{{"role": "user", "content": "Hi"}}, {{"role": "assistant", "content": "Hey"}}]',
             look='[(r.messages[0]["content"], r.system, [t["name"] for t in r.tools]) for r in model.tool_requests], '
             "result.messages[0]",
+            about="each request's first message, system prompt and tools; and the Conversation's first message",
             replies=_script(Turn([FIRST], "tool_use"), DONE),
+        ),
+        Case(
+            'run_native_agent("Why?", [halve])',
+            (None, "unknown", {"role": "user", "content": "Why?"}),
+            'Start from the question that you were given. Any stop reason but "tool_use" and "end_turn" is the status.',
+            setup=HALVE,
+            look="result.answer, result.status, result.messages[0]",
+            replies=_script(Turn([_text("Hm")], "unknown")),
         ),
     ],
     sample=Case(RUN, None, "", setup=HALVE, replies=_script(Turn([FIRST], "tool_use"), DONE)),

@@ -51,6 +51,7 @@ CALCULATOR_SPECIALIST = Exercise(
             True,
             "Send calculator_prompt(task), which holds the worked examples.",
             look='model.calls[0] == calculator_prompt("Six sevens?")',
+            about="whether the model was sent calculator_prompt(task)",
             replies=[SUM],
         ),
         Case(
@@ -58,6 +59,15 @@ CALCULATOR_SPECIALIST = Exercise(
             list(STOP),
             "Without stop=STOP, the model is free to write the tool's result itself.",
             look="list(model.requests[0].stop)",
+            about="the stop strings of the request",
+            replies=[SUM],
+        ),
+        Case(
+            'calculator_specialist("Two nines?")',
+            True,
+            "Hand the task that you were given to calculator_prompt.",
+            look='model.calls[0] == calculator_prompt("Two nines?")',
+            about="whether the model was sent calculator_prompt(task)",
             replies=[SUM],
         ),
     ],
@@ -94,6 +104,15 @@ ROUTE = Exercise(
             (True, 20),
             "Send router_prompt(question), with max_tokens=20 in case the model will not stop.",
             look='(model.calls[0] == router_prompt("Six sevens?"), model.requests[0].max_tokens)',
+            about="whether the model was sent router_prompt(question), and max_tokens",
+            replies=["lookup"],
+        ),
+        Case(
+            'route("Where is it?")',
+            True,
+            "Hand the question that you were given to router_prompt.",
+            look='model.calls[0] == router_prompt("Where is it?")',
+            about="whether the model was sent router_prompt(question)",
             replies=["lookup"],
         ),
     ],
@@ -110,6 +129,7 @@ def _team(router: str = "calculate", retrieval: str = FACT, calculator: str = "4
     """Return code for a team whose members give fixed replies, and note in `sent` what they were told."""
     replies = {"router": router, "reworder": LOOK_UP, "retrieval": retrieval, "calculator": calculator}
     return (
+        f"# Each member of the team has one reply: {replies!r}\n"
         f"replies, sent = {replies!r}, []\n"
         "team = {name: lambda task, name=name: sent.append(task) or replies[name] for name in replies}"
     )
@@ -152,6 +172,7 @@ COORDINATE = Exercise(
             ],
             setup=_team(),
             look="sent",
+            about="the tasks that the members were given",
         ),
         Case(
             CALL,
@@ -198,6 +219,20 @@ COORDINATE = Exercise(
             'Any router may be plugged in. Whatever is not "calculate" is a lookup.',
             setup=_team("pardon?"),
             look=ENDING,
+        ),
+        *(
+            Case(
+                'coordinate("Two hats?", team)',
+                tasks,
+                'Hand on the question that you were given. Only "calculate" is a sum.',
+                setup=_team(router),
+                look="sent",
+                about="the tasks that the members were given",
+            )
+            for router, tasks in [
+                ("again?", ["Two hats?"] * 2),
+                ("calculate", ["Two hats?", "Two hats?", LOOK_UP, calculator_task(FACT, "Two hats?")]),
+            ]
         ),
     ],
 )

@@ -32,15 +32,21 @@ def exercise(name: str, load: Callable[[], None], hints: list[str], cases: list[
 
 
 NOT_WRITTEN = Raises(NotImplementedError)
-NODES = """def generate(*arguments): return arguments
+ROLES = """
+# nodes is a LoopNodes. Its generate returns its arguments, and its reflect returns them as text.
+# Its evaluate gives a 3, with a flaw such as "dog is no cat".
+def generate(*arguments): return arguments
 def evaluate(task, answer): return Verdict(3, [f"{answer} is no {task}"])
 def reflect(task, answer, flaws): return f"{task}, {answer}, {flaws}"
-nodes = LoopNodes(None, "pets", generate=generate, evaluate=evaluate, reflect=reflect)
-state = opening_state("cat") | {"examples": [("a", "b")], "preferences": ["Be brief."]}"""
-FAILED_ONCE = NODES + '\nstate |= {"answer": "dog", "attempts": [Attempt("cow", None)], "lessons": ["Purr."]}'
-FAILED_TWICE = NODES + (
-    '\nstate |= {"answer": "dog", "lessons": ["a", "b", "c"]}'
-    '\nstate["attempts"] = [Attempt("cow", Verdict(1, ["moos"])), Attempt("dog", Verdict(2, ["barks"]))]'
+nodes = LoopNodes(None, "pets", generate=generate, evaluate=evaluate, reflect=reflect)"""
+STATE = 'state = opening_state("cat") | {"examples": [("a", "b")], "preferences": ["Be brief."]}'
+NODES = STATE + ROLES
+FAILED_ONCE = STATE + '\nstate |= {"answer": "dog", "attempts": [Attempt("cow", None)], "lessons": ["Purr."]}' + ROLES
+FAILED_TWICE = (
+    STATE
+    + '\nstate |= {"answer": "dog", "lessons": ["a", "b", "c"]}'
+    + '\nstate["attempts"] = [Attempt("cow", Verdict(1, ["moos"])), Attempt("dog", Verdict(2, ["barks"]))]'
+    + ROLES
 )
 ONLY_CHANGES = (
     when(lambda got: "task" in got),
@@ -97,6 +103,13 @@ LOOP_NODES = exercise(
             "You changed the state itself, which a checkpoint may still be saving. Build new lists with +.",
             setup=FAILED_TWICE,
             look='state["preferences"], len(state["attempts"]), state["lessons"]',
+            about="the state's preferences, number of attempts and lessons, afterwards",
+        ),
+        Case(
+            "nodes.reflect(state)",
+            {"lessons": ["cat, cow, ['moos']"]},
+            "The latest attempt is the last in the list, however many there are.",
+            setup=STATE + '\nstate |= {"answer": "cow", "attempts": [Attempt("cow", Verdict(1, ["moos"]))]}' + ROLES,
         ),
     ],
 )
@@ -149,7 +162,8 @@ NEXT_NODE = exercise(
 
 def loop(*scores: int) -> str:
     """Nodes that note their drafts, with an evaluator that gives these scores. It fails while `down` holds a draft."""
-    return f"""drafts, down = [], []
+    return f"""# nodes makes the drafts "0", "1" and so on, which get the scores {list(scores)} in turn.
+drafts, down = [], []
 def generate(task, lessons, attempt, examples): drafts.append(attempt); return str(attempt)
 def evaluate(task, answer):
     if answer in down: down.clear(); raise ConnectionError
@@ -183,6 +197,7 @@ BUILD_GRAPH = exercise(
             "Return what graph.compile(...) returns.",
             setup=loop(9),
             look="type(result).__name__",
+            about="the kind of thing that was returned",
         ),
         Case(
             "build_graph(nodes)",
@@ -196,6 +211,7 @@ BUILD_GRAPH = exercise(
             ],
             setup=loop(9),
             look='sorted(f"{edge.source} > {edge.target}" for edge in result.get_graph().edges)',
+            about="the graph's edges",
         ),
         Case(
             'build_graph(nodes).invoke(opening_state("cat"))',
@@ -203,6 +219,7 @@ BUILD_GRAPH = exercise(
             "Each name needs the method of that name, and next_node alone should choose what follows verify.",
             setup=loop(3, 9, 9),
             look='drafts, result["outcome"].answer, result["outcome"].lessons',
+            about="the drafts that were made, the answer, and the lessons",
         ),
         Case(
             "build_graph(nodes, open_checkpoints())",
@@ -210,12 +227,16 @@ BUILD_GRAPH = exercise(
             "Pass the checkpointer to compile.",
             setup=loop(9),
             look="result.checkpointer",
+            about="the graph's checkpointer",
         ),
     ],
 )
 
-GRAPH = loop(3, 9) + '\ngraph, start = build_graph(nodes, open_checkpoints()), opening_state("cat")'
-RAN_ONCE = GRAPH + '\nrun_or_resume(graph, start, "one")'
+GRAPH = (
+    loop(3, 9) + '\n# graph has those nodes and checkpoints, and start is opening_state("cat").'
+    '\ngraph, start = build_graph(nodes, open_checkpoints()), opening_state("cat")'
+)
+RAN_ONCE = GRAPH + '\n# The thread "one" has already run to its end.\nrun_or_resume(graph, start, "one")'
 
 RUN_OR_RESUME = exercise(
     "run_or_resume",
@@ -237,8 +258,10 @@ RUN_OR_RESUME = exercise(
             [0, 1],
             "The first run stopped while it was verifying draft 1, so neither draft should be made again.",
             [([0, 1, 0, 1], "It began again from the start. To carry on, invoke the graph with None.")],
-            setup=GRAPH + '\ndown.append("1")\nraised_by(run_or_resume, graph, start, "one")',
+            setup=GRAPH + '\n# The thread "one" has been run once, and failed while draft 1 was verified.'
+            '\ndown.append("1")\nraised_by(run_or_resume, graph, start, "one")',
             look="drafts",
+            about="the drafts that were made, over all the calls",
         ),
         Case(
             'run_or_resume(graph, start, "one")',
@@ -246,6 +269,7 @@ RUN_OR_RESUME = exercise(
             "A finished thread has saved values too. Invoked with None, it returns them and does nothing.",
             setup=RAN_ONCE,
             look="drafts, result.passed",
+            about="the drafts that were made over all the calls, and whether it passed",
         ),
         Case(
             'run_or_resume(graph, start, "two")',
@@ -253,6 +277,7 @@ RUN_OR_RESUME = exercise(
             "Another thread is another run. Put `thread` in the config.",
             setup=RAN_ONCE,
             look="drafts",
+            about="the drafts that were made, over all the calls",
         ),
         Case(
             'run_or_resume(graph, opening_state("dog"), "one")',
@@ -268,6 +293,20 @@ RUN_OR_RESUME = exercise(
             + "\ninvoke, asked = graph.invoke, []"
             + '\ngraph.invoke = lambda *a, **k: asked.append(k.get("durability")) or invoke(*a, **k)',
             look="asked",
+            about="the durability that each invoke was given",
+        ),
+        Case(
+            'run_or_resume(graph, opening_state("ant"), "one")',
+            Raises(ValueError),
+            "Any other task than the saved one should raise ValueError.",
+            setup=RAN_ONCE,
+        ),
+        Case(
+            'run_or_resume(graph, opening_state("dog", max_iterations=1), "two")',
+            ("0", 3, False),
+            "A new thread begins from the `start` that you were given.",
+            setup=GRAPH,
+            look="result[:3]",
         ),
     ],
 )
@@ -314,6 +353,7 @@ MEM0_STORE = exercise(
             ],
             setup=stored('"fact", "a", "cat"', '"fact", "a", "dog"') + "\ngone = store.all()[0].id",
             look="[memory.text for memory in store.all()]",
+            about="the texts in the store afterwards",
         ),
         Case(
             'store.search("cat")',

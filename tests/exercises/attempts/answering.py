@@ -34,7 +34,7 @@ ATTEMPTS = {
     ],
     "is_correct": [
         """def is_correct(answer, expected):
-    expected = f"{expected}"
+    expected = f"{expected}".strip()
     if expected == "" or is_refusal(answer):
         return expected == "" and is_refusal(answer)
     read = numbers_in if numbers_in(expected) else terms
@@ -53,7 +53,7 @@ ATTEMPTS = {
     pairs = [(d["id"], s) for d in docs for s in split_sentences(d["text"])]
     pairs = [p for p in pairs if all(n in numbers_in(p[1]) for n in numbers_in(answer))]
     pairs.sort(key=lambda p: len(wanted - set(terms(p[1]))))
-    if pairs and not is_refusal(answer) and 2 * len(wanted - set(terms(pairs[0][1]))) <= len(wanted):
+    if wanted and pairs and not is_refusal(answer) and 2 * len(wanted - set(terms(pairs[0][1]))) <= len(wanted):
         return pairs[0]""",
         ("if has_numbers and ", "if ", "number does not"),
         ("shared >= len(wanted) / 2 and ", "", "at least half"),

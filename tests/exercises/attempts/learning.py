@@ -18,7 +18,8 @@ ATTEMPTS = {
     except (TypeError, KeyError, AssertionError):
         return None
     flaws = data.get("flaws", [])
-    return Verdict(as_number(data["score"]), [f for f in ([flaws] if type(flaws) is str else flaws) if f.strip()])""",
+    texts = [f"{f}" for f in ([flaws] if type(flaws) is str else flaws) if f is not None]
+    return Verdict(as_number(data["score"]), [text for text in texts if text.strip()])""",
         ("return None", "return Verdict(5, [])", "made up"),
         ("flaws = [flaws]", "pass", "gives its letters"),
         (" or not 1 <= score <= 10", "", "off the scale"),

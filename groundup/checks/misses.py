@@ -1,0 +1,91 @@
+"""When a request has no recording: name the learner's function that changed it, and offer the reference."""
+
+import re
+import sys
+from typing import Any
+
+from groundup.checks.catalog import exercises
+from groundup.checks.functions import reachable
+from groundup.checks.replay import differences
+from groundup.checks.stand_ins import PASSED, stand_in_for_all
+from groundup.models import recordings
+from groundup.models.hub import DEFAULT_CHAT_MODEL, on_disk
+from groundup.state.errors import GroundupError
+from groundup.state.notices import kernel, notice
+from groundup.state.questions import confirm
+from groundup.state.text import visible
+
+BY_HAND = "To run this cell with the reference, begin it with:  from groundup import use_reference; use_reference()"
+
+_dealt_with: set[int] = set()  # cells, by their count. Outside a notebook, the whole process is cell 0.
+
+
+class _RunAgain(BaseException):
+    """Ends the cell. Not an Exception, so that no `except Exception` on the way can swallow it."""
+
+
+def use_reference() -> None:
+    """For the rest of this cell, let the reference stand in for your functions, so that the cell replays."""
+    if (shell := kernel()) is None:
+        raise GroundupError("use_reference is for a notebook's cell. In a script, import from groundup.reference.")
+
+    def finish(_result: Any) -> None:
+        shell.events.unregister("post_run_cell", finish)
+        stand_in_for_all(False)
+
+    _dealt_with.add(shell.execution_count)
+    shell.events.register("post_run_cell", finish)
+    stand_in_for_all(True)
+
+
+def explain_miss(last_message: str) -> None:
+    """Say which of the learner's functions differ from the recorded ones, once for a cell."""
+    shell = kernel()
+    cell = shell.execution_count if shell else 0
+    if cell in _dealt_with or not PASSED or not (findings := _findings(shell, last_message)):
+        return
+    _dealt_with.add(cell)
+    text = visible("\n".join(["This request has no recording.", *findings]))
+    print(text, file=sys.stdout if shell else sys.stderr, flush=True)
+    can_run = recordings.may_run_live() and on_disk(DEFAULT_CHAT_MODEL)
+    if shell is None or can_run or recordings.is_trying_replay():
+        return
+    if confirm("Go on with the reference, for this cell only? Your own version stays saved."):
+        _run_again(shell)
+    print(BY_HAND)
+
+
+def _findings(shell: Any, last_message: str) -> list[str]:
+    names = re.findall(r"\w+", shell.user_ns["In"][-1]) if shell else []
+    within_reach = reachable(shell.user_ns.get(name) for name in names) if shell else list(PASSED)
+    own = {function.__name__: function for function in within_reach if any(function is each for each in PASSED)}
+    findings = []
+    for name, function in own.items():
+        # An error's wording matters only if the model is being told of one.
+        found = differences(exercises()[name], function)
+        if found := [each for each in found if "error" in last_message or not each.recorded.startswith("error")]:
+            findings.append(f"Your {name} passes, but differs from the one that was recorded. For example:\n{found[0]}")
+    return findings
+
+
+def _run_again(shell: Any) -> None:
+    """End this run of the cell quietly, and then run it from its start, as part of the same execution."""
+    handling = shell.custom_exceptions, shell.CustomTB
+
+    def again(result: Any) -> None:
+        from IPython.display import clear_output
+
+        shell.events.unregister("post_run_cell", again)
+        shell.custom_exceptions, shell.CustomTB = handling
+        if isinstance(result.error_in_exec, _RunAgain):
+            clear_output()
+            notice("This cell ran with the reference in place of your functions.")
+            use_reference()
+            result.error_in_exec = shell.run_cell(result.info.raw_cell).error_in_exec
+
+    shell.set_custom_exc((_RunAgain,), lambda *_, **__: None)
+    shell.events.register("post_run_cell", again)
+    raise _RunAgain
+
+
+recordings.miss_listeners.append(explain_miss)
