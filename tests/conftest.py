@@ -20,7 +20,7 @@ def pytest_make_parametrize_id(val, argname):
 @pytest.fixture(autouse=True)
 def fresh_state(tmp_path_factory, monkeypatch):
     """No test sees the settings or the state of whoever runs it."""
-    for name in [name for name in os.environ if name.startswith("GROUNDUP_")]:
+    for name in [name for name in os.environ if name.startswith("GROUNDUP_") and name != "GROUNDUP_DEVICE"]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("GROUNDUP_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
