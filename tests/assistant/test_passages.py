@@ -11,7 +11,8 @@ def texts(text):
 
 def test_a_text_with_no_sentence_ends_is_still_cut_up():
     assert max(len(text.split()) for text in texts("cat " * 999)) <= 120
-    assert list(map(len, texts("猫" * 2000))) == [1500, 500]
+    assert list(map(len, texts("猫" * 2000))) == [200] * 10
+    assert list(map(len, texts("แ" * 2000))) == [1500, 500]
 
 
 def test_a_row_carries_its_headings_unless_the_table_has_none():

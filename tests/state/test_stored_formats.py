@@ -9,6 +9,7 @@ import pytest
 from groundup.assistant import memories
 from groundup.assistant.index import Index
 from groundup.assistant.search import MatrixSearch
+from groundup.checks.toys import toy_vector
 from groundup.classroom.exports import read_export, write_export
 from groundup.classroom.originals import Originals, of_bytes, of_writing
 from groundup.classroom.progress import read_progress
@@ -18,6 +19,7 @@ from groundup.state.paths import home
 from groundup.state.store import Store
 
 FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
+FEES = b"# Fees\n\nA cat costs $7.\n\nA dog costs $9.\n"
 
 
 def install(fixture, path):
@@ -42,13 +44,25 @@ def test_memory_1():
 
 
 def test_index_1(tmp_path):
-    (tmp_path / "fees.md").write_bytes(b"# Fees\n\nA cat costs $7.\n\nA dog costs $9.\n")
+    (tmp_path / "fees.md").write_bytes(FEES)
     index = Index(tmp_path)
     install("index_v1.sqlite", index.path)
     with use_embedder(lambda text: pytest.fail(f"{text} was embedded again")):
         search = MatrixSearch(index.shelves(index.documents(), 40))
     hits = search.search_with("dog", np.array([0, 1, 0, 0], np.float32), 2).hits
     assert [hit.doc["text"] for hit in hits] == ["A dog costs $9.", "A cat costs $7."]
+
+
+def test_index_1_with_chinese_that_has_no_keywords(tmp_path):
+    (tmp_path / "fees.md").write_bytes(FEES)
+    (tmp_path / "leave.md").write_bytes("# 休假\n\n员工每年有二十天年假。\n".encode())
+    index, embedded = Index(tmp_path), []
+    install("index_v1_chinese.sqlite", index.path)
+    with use_embedder(lambda text: embedded.append(text) or toy_vector(text)):
+        index.shelves(index.documents(), 40)
+        search = MatrixSearch(index.shelves(index.documents(), 40))
+    assert embedded == ["休假: 员工每年有二十天年假。"]
+    assert search.search_with("年假", np.zeros(4, np.float32), 1).hits[0].doc["source"] == "leave.md"
 
 
 def test_attempts_1():
