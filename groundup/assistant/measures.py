@@ -11,7 +11,7 @@ _WORDS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty"
 _QUALIFIERS = "full|whole|paid|unpaid|working|work|business|calendar|contiguous|consecutive|more|other|extra"
 # The brackets are for contracts, which write "twelve (12) months".
 _MEASURE = re.compile(
-    r"(?P<money>[$€£]\d(?:[\d,.]*\d)?(?:k\b| (?:thousand|million)\b)?)(?!\w)"
+    r"(?P<money>[$€£]\d(?:[\d,.]*\d)?(?:[km]\b| (?:thousand|million|billion|trillion)\b)?)(?!\w)"
     rf"|(?<![\w.,/$€£-])(?:\((?=\d+\)))?(?P<count>\d(?:[\d,.]*\d)?|(?a:{_WORDS}))\)?[ -]"
     rf"(?:of (?:an?|my|our|the|your|this \w+['’]s) )?"
     rf"(?:(?:{_QUALIFIERS}) )*(?P<noun>[a-z]+)(?: (?P<period>days|hours))?",

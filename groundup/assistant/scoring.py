@@ -47,8 +47,8 @@ def score(ask: Callable[[str], Answered], questions: Sequence[Question], *, iden
         )
     store.delete(keys.values())
     return _rate(results) | {
-        "answerable": _rate([result for result in results if result["expected"].strip()]),
-        "unanswerable": _rate([result for result in results if not result["expected"].strip()]),
+        "answerable": _rate([result for result in results if str(result["expected"]).strip()]),
+        "unanswerable": _rate([result for result in results if not str(result["expected"]).strip()]),
         "errors": len(errors),
         "identity": dict(identity),
         "results": results,

@@ -42,7 +42,7 @@ def try_five(
     rows = []
     for item, answer in zip(questions, answers, strict=True):
         mark = "right" if answer is not None and grade(answer, item["expected"]) else "wrong"
-        rows.append((item["question"], item["expected"] or "(a refusal)", answer, mark))
+        rows.append((item["question"], str(item["expected"]) or "(a refusal)", answer, mark))
     return table(["question", "expected", "your system said", "mark"], rows)
 
 

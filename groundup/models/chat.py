@@ -11,6 +11,7 @@ from groundup.models.blocks import ToolRequest
 from groundup.models.choice import Choice, choose
 from groundup.models.recordings import NoRecording
 from groundup.models.request import ChatModel, Message, Reply, Request, cut_at_stop
+from groundup.models.thinking import without_thinking
 from groundup.state.errors import GroundupError, quiet_interrupt
 from groundup.state.notices import warn
 from groundup.state.scoped import holding
@@ -59,6 +60,7 @@ def reply_of(model: ChatModel | Choice, request: Request) -> Reply:
     """Return what `ask` returns, and whether it was cut off."""
     if isinstance(model, Choice):
         reply = replay_or_run(model, request, lambda: model.connect().complete(request))
+        reply = Reply(without_thinking(reply.text), reply.truncated)  # a cached one may still hold its draft
     else:
         reply = model.complete(request)
         tally.count(model.name, "scripted")

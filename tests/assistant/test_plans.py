@@ -11,6 +11,7 @@ from groundup.models.reader import Span, use_reader
     ("text", "expected"),
     [
         ("It costs $1,350, or €70k, or £2 million.", [(1350, "money"), (70_000, "money"), (2_000_000, "money")]),
+        ("$2 billion, or $1.5M", [(2e9, "money"), (1.5e6, "money")]),
         ("for twelve (12) months", [(12, "month")]),
         ("3 weeks (15 days) a year", [(3, "week"), (15, "day")]),
         ("I took 6 of my vacation days and 2 full years.", [(6, "day"), (2, "year")]),

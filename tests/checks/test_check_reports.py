@@ -5,6 +5,8 @@ import pytest
 from groundup import CheckFailed, GroundupError, check, hint, reference, set_today, today
 from groundup.authoring.markers import source_of, stub_of
 from groundup.checks import runner
+from groundup.checks.catalog import exercises
+from groundup.checks.report import find_fault
 from groundup.checks.saved import load_source
 
 HEADER = "from typing import Any\nfrom groundup.reference import *\nfrom groundup import ask\n"
@@ -70,7 +72,7 @@ def test_a_function_hidden_by_a_cell_is_named():
         "try: 1 / 0\n        except Exception: pass",
         "try: sorted(range(9999))\n        except: pass",
         "try: spin()\n        except BaseException: continue",
-        "try:\n            while True:\n                try: spin()\n                except: pass\n        except: pass",
+        "try:\n          while True:\n            try: spin()\n            except: pass\n        except: pass",
     ],
 )
 def test_an_endless_loop_is_stopped(monkeypatch, body):
@@ -82,7 +84,8 @@ def test_an_endless_loop_is_stopped(monkeypatch, body):
 
 def test_time_spent_waiting_for_the_processor_is_not_counted(monkeypatch):
     monkeypatch.setattr(runner, "SECONDS_PER_CASE", 0.1)
-    check(define("idf", "import math, time\n" + source_of("idf").replace("    return", "    time.sleep(0.25)\n    return")))
+    waiting = source_of("idf").replace("    return", "    time.sleep(0.25)\n    return")
+    assert find_fault(exercises()["idf"], define("idf", "import math, time\n" + waiting)) is None
 
 
 def test_a_loop_that_only_sleeps_is_stopped_too(monkeypatch):

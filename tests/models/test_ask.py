@@ -59,6 +59,12 @@ def test_a_reply_that_was_cached_with_its_white_space_still_replays(replay_only)
     assert ask("mine\n") == "kept"
 
 
+def test_a_reply_that_was_cached_with_its_draft_replays_without_it(replay_only):
+    request = Request(choose().name, [{"role": "user", "content": "mine"}])
+    recordings.own_cache("replies").put(request.key, {"text": "Perhaps 9.</think>\n7", "truncated": False})
+    assert ask("mine") == "7"
+
+
 def test_recordings_belong_to_their_model(live, monkeypatch):
     monkeypatch.setenv("GROUNDUP_MODEL", "ollama:other")
     assert ask(RECORDED) == "live 0"
