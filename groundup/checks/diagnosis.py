@@ -16,6 +16,10 @@ COMMON_SLIPS = [
     ),
     (Raises(TypeError, "dict doesn't define __round__"), "A Hit takes the score first: Hit(score, doc)."),
     (Raises(TypeError, "can only concatenate str"), "+ joins text only to text. Use str(...), or an f-string."),
+    (
+        Raises(TypeError, "unexpected keyword"),
+        "An argument was passed by a name that is not there. Keep the `def` line as it was given.",
+    ),
     (Raises(TypeError, "dict expected at most"), 'A message is a plain dict: {"role": ..., "content": ...}.'),
 ]
 

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import traceback
 from typing import Any
 
 from groundup.checks.catalog import exercises
@@ -56,8 +57,7 @@ def explain_miss(last_message: str) -> None:
 
 
 def _findings(shell: Any, last_message: str) -> list[str]:
-    names = re.findall(r"\w+", shell.user_ns["In"][-1]) if shell else []
-    within_reach = reachable(shell.user_ns.get(name) for name in names) if shell else list(PASSED)
+    within_reach = reachable(_in_the_cell(shell.user_ns)) if shell else list(PASSED)
     own = {function.__name__: function for function in within_reach if any(function is each for each in PASSED)}
     findings = []
     for name, function in own.items():
@@ -66,6 +66,17 @@ def _findings(shell: Any, last_message: str) -> list[str]:
         if found := [each for each in found if "error" in last_message or not each.recorded.startswith("error")]:
             findings.append(f"Your {name} passes, but differs from the one that was recorded. For example:\n{found[0]}")
     return findings
+
+
+def _in_the_cell(notebook: dict[str, Any]) -> list[Any]:
+    """Return the values that the cell names, and those of the calls that it is in the middle of."""
+    values = [notebook.get(name) for name in re.findall(r"\w+", notebook["In"][-1])]
+    for frame, _ in traceback.walk_stack(None):
+        if frame.f_locals is notebook:
+            break
+        if frame.f_globals is notebook:
+            values += frame.f_locals.values()
+    return values
 
 
 def _run_again(shell: Any) -> None:

@@ -11,6 +11,7 @@ from groundup import reference
 from groundup.checks import runner
 from groundup.checks.compare import Raised
 from groundup.checks.diagnosis import diagnose
+from groundup.checks.functions import bodies_of
 from groundup.checks.runner import Trial, run_case, run_cases
 from groundup.checks.spec import Exercise, Function, Raises, Where
 from groundup.checks.toys import make_docs
@@ -26,7 +27,7 @@ def find_fault(exercise: Exercise, function: Function) -> str | None:
     failed = [trial for trial in trials if not trial.passed]
     name = exercise.name
     if not failed:
-        complaint = exercise.inspect(_source(function)) if exercise.inspect else None
+        complaint = _changed_heading(name, function) or (exercise.inspect and exercise.inspect(_source(function)))
         return f"{name}: the results are right, but\n{complaint}" if complaint else None
     if all(trial.raised(NotImplementedError) for trial in trials):
         return (
@@ -58,6 +59,22 @@ def evidence(trial: Trial, right: Trial) -> list[str]:
         frames = traceback.extract_tb(trial.got.error.__traceback__)
         rows += [("at", str(frame.line)) for frame in frames if is_learners(frame.filename) and frame.line][-1:]
     return [f"  {label:<10}" + text.replace("\n", "\n" + " " * 12) for label, text in rows if text]
+
+
+def _changed_heading(name: str, function: Function) -> str | None:
+    """Later cells leave optional arguments out, or pass them by name, in more ways than the cases do."""
+    original = getattr(reference, name)
+    pairs = [(original, function)]
+    if isinstance(original, type):
+        pairs = [(method, getattr(function, method.__name__, method)) for method in bodies_of(original)]
+    for stub, own in pairs:
+        theirs = inspect.signature(own).parameters
+        takes_any = any(each.kind is each.VAR_KEYWORD for each in theirs.values())
+        for key, given in inspect.signature(stub).parameters.items():
+            if isinstance(given.default, int | float | str):
+                if theirs[key].default != given.default if key in theirs else not takes_any:
+                    return f"later cells count on `{key}={given.default!r}` in the `def` line. Put it back."
+    return None
 
 
 def _for_the_learner(code: str) -> str:

@@ -83,7 +83,13 @@ def exercises_beneath(function: Function) -> list[Function]:
 def on_its_own_merits(exercise: Exercise, function: Function) -> tuple[str | None, list[Function]]:
     """Return the function's fault, if it has one of its own, and the functions that had to be stood in for."""
     fault = find_fault(exercise, function)
-    if fault and (others := exercises_beneath(function)):
-        with standing_in(others):
-            return find_fault(exercise, function), others
-    return fault, []
+    if not (fault and (others := exercises_beneath(function))):
+        return fault, []
+
+    def fault_without(functions: list[Function]) -> str | None:
+        with standing_in(functions):
+            return find_fault(exercise, function)
+
+    if fault := fault_without(others):
+        return fault, others
+    return None, next(([other] for other in others if not fault_without([other])), others)

@@ -238,7 +238,7 @@ def test_functions_saved_in_format_1_open_whole():
         assert not list(private_imports(source_in(record)))
         resolver[name]
     assert len(stored) == 76
-    # These three checks have become stricter than the answers in the file, which are kept and shown.
-    assert set(resolver.reasons) == set(resolver.reports) == {"is_correct", "cite", "parse_verdict"}
+    # These checks have become stricter than the answers in the file, which are kept and shown.
+    assert set(resolver.reasons) == set(resolver.reports) == {"prompt_cost", "is_correct", "cite", "parse_verdict"}
     assert all("cases pass" in report and f"def {name}(" in report for name, report in resolver.reports.items())
     assert SOLVED.to_dict() == stored

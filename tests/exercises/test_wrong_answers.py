@@ -65,6 +65,8 @@ def rows_of(text):
             "expected.lower() in answer.lower()",
             "terms, not text",
         ),
+        ("chunk_by_sentence", "max_words: int = 20", "max_words: int = 30", "count on `max_words=20`"),
+        ("LessonStore", "top_k: int = 3", "top_k: int = 4", "count on `top_k=3`"),
         ("hybrid_search", "everything = len(vector_index)", "everything = 10", "far down in both"),
     ],
 )

@@ -118,7 +118,7 @@ PROMPT_COST = Exercise(
             "A small prompt costs a fraction of a cent. Do not round the dollars, and divide with / rather than //.",
         ),
         Case(
-            "prompt_cost(10_000, 1000, 1.0, 500.0)",
+            "prompt_cost(10_000, 1000, 1.0, dollars_per_million=500.0)",
             (10_000_000, 5000.0),
             "The price is for exactly a million tokens.",
         ),

@@ -155,7 +155,7 @@ CHOOSE_THRESHOLD = Exercise(
             "A score equal to the threshold passes the gate, whichever kind of question it is.",
         ),
         Case(
-            "choose_threshold([0.3, 0.4, 0.9], [0.1, 0.6], [0.0, 0.2, 0.7])",
+            "choose_threshold([0.3, 0.4, 0.9], [0.1, 0.6], candidates=[0.0, 0.2, 0.7])",
             0.2,
             "0.2 makes one mistake and 0.7 makes two. Add the two kinds of mistake together.",
         ),

@@ -50,7 +50,7 @@ SEARCH_DOCS = Exercise(
             [(Raises(IndexError), "There is no first hit in an empty library. Check for that.")],
         ),
         Case(
-            'search_docs("kitten", library, threshold=1.0)',
+            'search_docs("kitten", library=library, threshold=1.0)',
             "B: kitten x7\nC: cat naps",
             "The best score is exactly the threshold, and so is not below it.",
             setup=LIBRARY,

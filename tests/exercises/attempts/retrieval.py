@@ -26,7 +26,8 @@ ATTEMPTS = {
         ("{doc['text']}", "{doc}", "whole dict"),
     ],
     "prompt_cost": [
-        "def prompt_cost(d, w, t, price):\n    n = int(d * w * t + 0.5)\n    return (n, n / 1e6 * price)",
+        "def prompt_cost(d, w, t, dollars_per_million):\n"
+        "    n = int(d * w * t + 0.5)\n    return (n, n / 1e6 * dollars_per_million)",
         (" / 1_000_000", "", "for a million tokens"),
         ("round(", "int(", "cuts the fraction"),
     ],
