@@ -172,6 +172,7 @@ def empty_qdrant(key):
 @pytest.mark.filterwarnings("ignore:Api key is used with an insecure connection")
 def test_qdrant_is_sent_the_key_at_the_url_given(monkeypatch):
     with empty_qdrant("right") as (address, paths):
+        monkeypatch.setenv("GROUNDUP_STORE_URL", address.removeprefix("qdrant:"))
         monkeypatch.setenv("GROUNDUP_STORE_KEY", "hunter2")
         with pytest.raises(StoreError, match="valid key") as caught:
             open_store(address, "pets")
