@@ -71,9 +71,9 @@ def _changed_heading(name: str, function: Function) -> str | None:
         theirs = inspect.signature(own).parameters
         takes_any = any(each.kind is each.VAR_KEYWORD for each in theirs.values())
         for key, given in inspect.signature(stub).parameters.items():
-            if isinstance(given.default, int | float | str):
-                if theirs[key].default != given.default if key in theirs else not takes_any:
-                    return f"later cells count on `{key}={given.default!r}` in the `def` line. Put it back."
+            is_changed = theirs[key].default != given.default if key in theirs else not takes_any
+            if isinstance(given.default, int | float | str) and is_changed:
+                return f"later cells count on `{key}={given.default!r}` in the `def` line. Put it back."
     return None
 
 
