@@ -3,11 +3,13 @@
 import re
 import sys
 import traceback
+from functools import lru_cache
 from typing import Any
 
 from groundup.checks.catalog import exercises
 from groundup.checks.functions import reachable
-from groundup.checks.replay import differences
+from groundup.checks.replay import Difference, differences
+from groundup.checks.spec import Function
 from groundup.checks.stand_ins import PASSED, stand_in_for_all
 from groundup.models import recordings
 from groundup.models.hub import DEFAULT_CHAT_MODEL, on_disk
@@ -43,7 +45,7 @@ def explain_miss(last_message: str) -> None:
     """Say which of the learner's functions differ from the recorded ones, once for a cell."""
     shell = kernel()
     cell = shell.execution_count if shell else 0
-    if cell in _dealt_with or not PASSED or not (findings := _findings(shell, last_message)):
+    if cell in _dealt_with or not PASSED or not (findings := _findings(shell, cell, last_message)):
         return
     _dealt_with.add(cell)
     text = visible("\n".join(["This request has no recording.", *findings]))
@@ -56,16 +58,22 @@ def explain_miss(last_message: str) -> None:
     print(BY_HAND)
 
 
-def _findings(shell: Any, last_message: str) -> list[str]:
+def _findings(shell: Any, cell: int, last_message: str) -> list[str]:
     within_reach = reachable(_in_the_cell(shell.user_ns)) if shell else list(PASSED)
     own = {function.__name__: function for function in within_reach if any(function is each for each in PASSED)}
     findings = []
     for name, function in own.items():
         # An error's wording matters only if the model is being told of one.
-        found = differences(exercises()[name], function)
+        found = _differences(function, cell)
         if found := [each for each in found if "error" in last_message or not each.recorded.startswith("error")]:
             findings.append(f"Your {name} passes, but differs from the one that was recorded. For example:\n{found[0]}")
     return findings
+
+
+@lru_cache(maxsize=128)
+def _differences(function: Function, _cell: int) -> list[Difference]:
+    """A live run misses at every request. Only another cell can change what a function does."""
+    return differences(exercises()[function.__name__], function)
 
 
 def _in_the_cell(notebook: dict[str, Any]) -> list[Any]:

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from typing import TypeVar
 
 from groundup.models import hub, recordings, tally
-from groundup.models.blocks import ToolRequest
+from groundup.models.blocks import BlockMessage, ToolRequest
 from groundup.models.choice import Choice, choose
 from groundup.models.recordings import NoRecording
 from groundup.models.request import ChatModel, Message, Reply, Request, cut_at_stop
@@ -42,9 +42,15 @@ def ask(
         raise GroundupError(f"stop must be a list of strings, none of them empty, not {list(stop)!r}.")
     model = current_model()
     written = Request(model.name, messages, max_tokens, float(temperature), stop, seed)
-    request = replace(written, messages=[each | {"content": each["content"].strip()} for each in messages])
-    recordings.refile(written.key, request.key)
+    request = replace(written, messages=list(map(stripped, messages)))
+    if request != written:
+        recordings.refile(written.key, request.key)
     return reply_of(model, request).text
+
+
+def stripped(message: BlockMessage) -> BlockMessage:
+    """Return a message without white space at its ends. Blocks stay as they are: a model's own go back untouched."""
+    return message | {"content": message["content"].strip()} if isinstance(message["content"], str) else message
 
 
 def check_settings(max_tokens: object, temperature: object, seed: object) -> None:

@@ -115,7 +115,7 @@ def look_up(kind: str, keys: list[str]) -> dict[str, Any]:
 def refile(written: str, stripped: str) -> None:
     """Migrate a cached reply that is filed under its request as written, white space and all."""
     cache = _shared_cache("replies")
-    if written != stripped and (record := cache.get(written)) and cache.get(stripped) is None:
+    if (record := cache.get(written)) and cache.get(stripped) is None:
         cache.put(stripped, record)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from groundup.models import recordings, smollm_form, tally
 from groundup.models.block_rules import check_conversation, check_tools
 from groundup.models.blocks import BlockMessage, Schema, ToolRequest, Turn
-from groundup.models.chat import check_settings, current_model, replay_or_run, reply_of, warn_cut_off
+from groundup.models.chat import check_settings, current_model, replay_or_run, reply_of, stripped, warn_cut_off
 from groundup.models.choice import Choice
 from groundup.models.request import Reply
 from groundup.models.scripted import Scripted
@@ -45,20 +45,18 @@ def ask_with_tools(
     if not isinstance(system, str | None):
         raise GroundupError(f"system must be text, not {repr(system)[:80]}.")
     written = ToolRequest(model.name, messages, tools, system or "", max_tokens, float(temperature), seed, bool(think))
-    request = replace(written, messages=list(map(_stripped, messages)), system=written.system.strip())
+    request = replace(written, messages=list(map(stripped, messages)), system=written.system.strip())
     if isinstance(model, Scripted):
         tally.count(model.name, "scripted")
         return model.take_turn(request)
     if isinstance(model, Choice) and is_remote:
-        recordings.refile(written.key, request.key)
+        if request != written:
+            recordings.refile(written.key, request.key)
         return _remote_turn(model, request)
-    recordings.refile(smollm_form.to_request(written).key, smollm_form.to_request(request).key)
-    return smollm_form.to_turn(reply_of(model, smollm_form.to_request(request)), request)
-
-
-def _stripped(message: BlockMessage) -> BlockMessage:
-    """Blocks stay as they are, since a model's own must go back untouched."""
-    return message | {"content": message["content"].strip()} if isinstance(message["content"], str) else message
+    as_text = smollm_form.to_request(request)
+    if request != written:
+        recordings.refile(smollm_form.to_request(written).key, as_text.key)
+    return smollm_form.to_turn(reply_of(model, as_text), request)
 
 
 def _remote_turn(choice: Choice, request: ToolRequest) -> Turn:

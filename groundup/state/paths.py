@@ -60,10 +60,11 @@ def private_folder(folder: Path) -> Path:
 
     An existing GROUNDUP_HOME, such as /tmp, is not ours to close. The files and folders that we put there are.
     """
+    state = home()
     for each in reversed([folder, *folder.parents]):
         if not each.exists():
             each.mkdir(mode=0o700, exist_ok=True)
-        elif each.name == STATE_FOLDER or home() in each.parents:
+        elif each.name == STATE_FOLDER or state in each.parents:
             _close(each)
     return folder
 
