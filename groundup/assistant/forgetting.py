@@ -11,9 +11,9 @@ from groundup.assistant.store_search import private_collection
 from groundup.models.recordings import CACHED_KINDS
 from groundup.reference import LessonStore
 from groundup.state.errors import GroundupError
-from groundup.state.paths import home
 from groundup.state.store import Store
-from groundup.stores.opening import collection_name
+from groundup.stores.address import KINDS
+from groundup.stores.opening import collection_name, state_folder
 
 
 def overlapping(docs: str) -> list[Index]:
@@ -49,7 +49,7 @@ def forget(docs: str, indexes: list[Index]) -> None:
 def _kept(index: Index) -> list[Path]:
     """Return where an agent keeps things for one path, its memory first."""
     collection = collection_name(private_collection(index.name))
-    vectors = [home() / "stores" / kind / collection for kind in ("chroma", "qdrant")]
+    vectors = [state_folder(kind, collection) for kind in KINDS]
     return [LessonStore(index.name).path, index.path, index.cache, *vectors]
 
 

@@ -49,7 +49,8 @@ def check(function: Function, *, optional: bool = False, save: bool = True) -> N
     if is_reference(function):
         remarks.append("This is the reference, so it does not count as yours.")
     else:
-        remarks += [_save(exercise, function, stood_in_for)] if save else []
+        if save:
+            remarks.append(_save(exercise, function, stood_in_for))
         note_passed(function)
     print(" ".join([*remarks, replay_remark(exercise, function)]).strip())
 

@@ -23,11 +23,9 @@ def _mutate(options: argparse.Namespace) -> int:
         if exercise.extra:
             require_extra(exercise.extra)
         tally = try_mutants(exercise, options.seed)
-        tried, harmless, survivors = (
-            tried + tally.tried,
-            harmless + len(tally.harmless),
-            survivors + len(tally.survivors),
-        )
+        tried += tally.tried
+        harmless += len(tally.harmless)
+        survivors += len(tally.survivors)
         for change in tally.survivors:
             print(f"{exercise.name}: {change}", flush=True)
     print(

@@ -49,7 +49,7 @@ def open_store(store: str, name: str) -> Store:
     connect, kind_of_store = _library(address.kind)
     folder = None
     if not address.url:
-        folder = Path(address.folder or home() / "stores" / address.kind / collection).expanduser().resolve()
+        folder = Path(address.folder or state_folder(address.kind, collection)).expanduser().resolve()
     label = f"{address.kind.title()} at {folder or address.url}"
     with ExitStack() as stack:
         try:
@@ -69,6 +69,11 @@ def open_store(store: str, name: str) -> Store:
         opened = kind_of_store(label, client, collection)
         opened.closing = stack.pop_all()
     return opened
+
+
+def state_folder(kind: str, collection: str) -> Path:
+    """Return where a collection is kept when its store names no folder and no server."""
+    return home() / "stores" / kind / collection
 
 
 def _library(kind: str) -> tuple[Callable[[Address, Path | None], Any], Callable[[str, Any, str], Store]]:
