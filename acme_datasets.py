@@ -46,6 +46,7 @@ UNANSWERABLE_KINDS = ("off-topic", "near-miss")
 
 # These need tools and no documents. Like all dates here, they count from March 15, 2027.
 TOOL_QUESTIONS = _records("questions/tools")
+ONE_TOOL_QUESTIONS = _records("questions/one_tool")
 
 # Each has a note, and the claim that it should become.
 EXPENSE_NOTES = {"dev": _records("questions/expenses_dev"), "test": _records("questions/expenses_test")}
@@ -53,6 +54,9 @@ EXPENSE_NOTES = {"dev": _records("questions/expenses_dev"), "test": _records("qu
 ASYNCIO_NOTES = _records("asyncio_notes")
 # Each has a question, the id of the note that answers it, a right answer, and one with a planted error.
 ASYNCIO_ANSWERS = _records("questions/asyncio_answers")
+# The same, on other notes, for scoring a judge and never for tuning one. Each also has its error's kind.
+ASYNCIO_TEST_NOTES = _records("asyncio_test_notes")
+ASYNCIO_TEST_ANSWERS = _records("questions/asyncio_test")
 
 # A folder of files in five formats, from an invented allotment society.
 ALLOTMENTS = _DATA / "allotments"

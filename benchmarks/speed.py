@@ -1,46 +1,77 @@
-"""Time `ask` against plain transformers `generate` on the agent's prompts, and measure its memory.
+"""Time the default model, as Groundup runs it, beside transformers and beside llama.cpp's own settings.
 
-    python benchmarks/speed.py [--questions N] [--baseline-dtype float32]
+    python benchmarks/speed.py [--questions N] [--dtype float16]
 
-Each side runs in a process of its own, one after the other, on the same prompts, and makes one
-untimed call first. For `ask`, that call reads the worked examples which all agent prompts share.
+Each side runs in a fresh process, one after the other. The transformers side downloads 6.2 GB, and in float32 needs
+13 GB of memory.
 """
 
 import argparse
-import os
+import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from typing import Any, NamedTuple
+from typing import Any
 
 import psutil
 
-from acme_datasets import HANDBOOK, QA_EVAL_SET
-from groundup import Scripted, ask, embed, reference, use_model
-from groundup.experiments import as_recorded
-from groundup.models import Message
-from groundup.models.hub import DEFAULT_CHAT_MODEL, fetch
+from acme_datasets import QA_EVAL_SET
+from groundup import Scripted, reference, use_model
+from groundup.experiments.recorded import as_recorded, handbook_library
+from groundup.models import Message, hub, llama_cpp
+from groundup.models.request import Request
+
+QUESTION = "In one sentence, what is a rain gauge for?"
+WITH_GROUNDUP = f"""
+import os
+os.environ.update(GROUNDUP_REPLAY="off", GROUNDUP_MODEL="local")
+from groundup import ask
+print(ask({QUESTION!r}))
+"""
+WITH_TRANSFORMERS = f"""
+import sys
+from transformers import AutoModelForCausalLM, AutoTokenizer
+from groundup.models import chat_text
+folder, dtype = sys.argv[1:]
+tokenizer, model = AutoTokenizer.from_pretrained(folder), AutoModelForCausalLM.from_pretrained(folder, dtype=dtype)
+inputs = tokenizer(chat_text([{{"role": "user", "content": {QUESTION!r}}}]), return_tensors="pt")
+output = model.generate(**inputs, max_new_tokens=200, do_sample=False, use_cache=True)
+print(tokenizer.decode(output[0, inputs["input_ids"].shape[1] :], skip_special_tokens=True))
+"""
 
 
-class Measured(NamedTuple):
-    first_call: float
-    seconds: list[float]
-    replies: list[str]
-    peak_gb: float
+def first_reply(program: str, *arguments: str) -> tuple[float, int]:
+    """Return the seconds from starting Python to a whole reply, and the reply's length in words."""
+    started = time.perf_counter()
+    reply = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True, text=True, check=True)
+    return time.perf_counter() - started, len(reply.stdout.split())
 
 
 def agent_prompts(questions: int) -> list[list[Message]]:
     """Return every request of the agent's recorded runs on some dev questions, spread over the kinds."""
     prompts = []
     with as_recorded():
-        library = reference.build_library(HANDBOOK)
         for item in QA_EVAL_SET[:: len(QA_EVAL_SET) // questions][:questions]:
-            run = reference.rag_agent(item["question"], library)
+            run = reference.rag_agent(item["question"], handbook_library())
             with use_model(Scripted(step.reply for step in run.steps)) as model:
-                reference.rag_agent(item["question"], library)
+                reference.rag_agent(item["question"], handbook_library())
             prompts += model.calls
     return prompts
+
+
+def warm_agent(prompts: list[list[Message]], settings: str) -> tuple[float, float]:
+    """Return the seconds for all the prompts, once their shared opening has been read, and the peak memory in GB."""
+    from sentence_transformers import SentenceTransformer
+
+    embedder = SentenceTransformer(str(hub.fetch(hub.EMBEDDING_MODEL)), device="cpu")
+    embedder.encode("The agent keeps the embedder in memory too.")
+    model = llama_cpp.GgufModel(hub.DEFAULT_CHAT_MODEL, getattr(llama_cpp, settings))
+    model.complete(Request(model.name, [*prompts[0][:-1], {"role": "user", "content": "Question: Where?"}], 1))
+    started = time.perf_counter()
+    for messages in prompts:
+        model.complete(Request(model.name, messages, stop=reference.STOP))
+    return time.perf_counter() - started, peak_gb()
 
 
 def peak_gb() -> float:
@@ -51,38 +82,6 @@ def peak_gb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
-def measure(reply_to: Any, warm_up: list[Message], prompts: list[list[Message]]) -> Measured:
-    seconds, replies = [], []
-    for messages in [warm_up, *prompts]:
-        started = time.perf_counter()
-        replies.append(reply_to(messages))
-        seconds.append(time.perf_counter() - started)
-    return Measured(seconds[0], seconds[1:], replies[1:], peak_gb())
-
-
-def time_ask(prompts: list[list[Message]]) -> Measured:
-    os.environ.update(GROUNDUP_REPLAY="off", GROUNDUP_MODEL="local")
-    embed("The agent keeps the embedder in memory too.")
-    warm_up = [*prompts[0][:-1], {"role": "user", "content": "Question: Where is the canteen?"}]
-    return measure(lambda messages: ask(messages, stop=reference.STOP), warm_up, prompts)
-
-
-def time_generate(prompts: list[list[Message]], dtype: str) -> Measured:
-    from transformers import AutoModelForCausalLM, AutoTokenizer
-
-    folder = fetch(DEFAULT_CHAT_MODEL)
-    tokenizer = AutoTokenizer.from_pretrained(folder)
-    model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype)
-
-    def generate(messages: list[Message]) -> str:
-        inputs = tokenizer.apply_chat_template(messages, add_generation_prompt=True, return_tensors="pt")
-        settings = {"max_new_tokens": 200, "do_sample": False, "stop_strings": list(reference.STOP)}
-        output = model.generate(**inputs, **settings, tokenizer=tokenizer)
-        return tokenizer.decode(output[0, inputs["input_ids"].shape[1] :], skip_special_tokens=True).strip()
-
-    return measure(generate, [{"role": "user", "content": "Say hi."}], prompts)
-
-
 def in_own_process(function: Any, *arguments: Any) -> Any:
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
@@ -90,19 +89,21 @@ def in_own_process(function: Any, *arguments: Any) -> Any:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--questions", type=int, default=2, choices=range(1, len(QA_EVAL_SET) + 1), metavar="N")
-    parser.add_argument("--baseline-dtype", default="auto", help="auto is what transformers does by default")
+    parser.add_argument("--questions", type=int, default=5, choices=range(1, len(QA_EVAL_SET) + 1), metavar="N")
+    parser.add_argument("--dtype", default="float32", choices=["float16", "float32"], help="for transformers")
     options = parser.parse_args()
+    folder, _ = hub.fetch(hub.SOURCE_MODEL), hub.fetch(hub.DEFAULT_CHAT_MODEL)
+
+    ours, theirs = first_reply(WITH_GROUNDUP), first_reply(WITH_TRANSFORMERS, str(folder), options.dtype)
+    for name, (seconds, words) in (("Groundup", ours), (f"transformers, {options.dtype}", theirs)):
+        print(f"First reply, {name}: {seconds:.1f} s, {words} words")
+    print(f"Groundup takes {ours[0] / theirs[0]:.2f} of the time (target: 0.5)", flush=True)
+
     prompts = agent_prompts(options.questions)
-    ours = in_own_process(time_ask, prompts)
-    plain = in_own_process(time_generate, prompts, options.baseline_dtype)
-    for name, side in (("ask", ours), (f"generate ({options.baseline_dtype})", plain)):
-        print(f"{name}: {sum(side.seconds) / len(prompts):.1f} s a call, peak memory {side.peak_gb:.2f} GB")
-    same = sum(map(str.__eq__, ours.replies, plain.replies))
-    print(f"ask is {sum(plain.seconds) / sum(ours.seconds):.1f} times as fast on {len(prompts)} calls")
-    print(
-        f"{same} of {len(prompts)} replies are identical; ask's first call, with loading, took {ours.first_call:.0f} s"
-    )
+    tuned, plain = (in_own_process(warm_agent, prompts, name) for name in ("tuned_settings", "plain_settings"))
+    for name, (seconds, memory) in (("Groundup's settings", tuned), ("llama.cpp's own", plain)):
+        print(f"Warm agent question, {name}: {seconds / options.questions:.1f} s, peak memory {memory:.2f} GB")
+    print(f"Groundup's are {plain[0] / tuned[0]:.2f} times as fast (target: 1; aim: 1.5), on {len(prompts)} calls")
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ from groundup.reference import (
     Verdict,
     answer_text,
     as_turns,
+    earlier,
     full_text,
     numbers_in,
     reflector_context,
@@ -64,7 +65,7 @@ class Reading:
             examples = wording.YES_NO_EXAMPLES if is_yes_or_no(question) else wording.READING_EXAMPLES
             # Examples of refusing make a small model refuse too often, so they go when the answer is plainly there.
             examples = [example for example in examples if not (evidence.sure and example[1] == REFUSAL)]
-            answer = ask(self._grounded_prompt(task, passages, examples), **sampling(attempt))
+            answer = ask(self._grounded_prompt(task, passages, examples, earlier.GROUNDING_RULE), **sampling(attempt))
             if lessons and not is_yes_or_no(question) and echoes(question, answer):
                 answer = evidence.best.answer or answer  # a lesson did not help, so give the reader's own words
             step = Step(answer, Answer(answer))

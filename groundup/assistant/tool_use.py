@@ -7,11 +7,15 @@ from groundup.assistant.config import Config
 from groundup.assistant.search import LoopSearch, Search
 from groundup.assistant.support import UNSUPPORTED
 from groundup.checks.resolver import Resolver
+from groundup.models.earlier import replays_earlier_model
 from groundup.reference import (
+    AGENT_RULE,
+    DOCUMENT_EXAMPLES,
     NOTHING_FOUND,
     Doc,
     Run,
     Verdict,
+    earlier,
     full_text,
     is_refusal,
     numbers_in,
@@ -33,7 +37,10 @@ class ToolUse:
         self._by_text = {full_text(passage): passage for passage in reversed(search.passages)}
 
     def attempt(self, question: str, lessons: list[str], attempt: int) -> Run:
-        return self._run_agent(question, tools=self._tools, lessons=lessons, **sampling(attempt))
+        prompt = {"rule": AGENT_RULE, "examples": DOCUMENT_EXAMPLES}
+        if replays_earlier_model():
+            prompt = earlier.agent_prompt(lessons)
+        return self._run_agent(question, tools=self._tools, lessons=lessons, **prompt, **sampling(attempt))
 
     def verify(self, question: str, run: Run) -> Verdict:
         verdict = self._verify_run(question, run)

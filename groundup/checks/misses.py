@@ -73,7 +73,8 @@ def _findings(shell: Any, cell: int, last_message: str) -> list[str]:
 @lru_cache(maxsize=128)
 def _differences(function: Function, _cell: int) -> list[Difference]:
     """A live run misses at every request. Only another cell can change what a function does."""
-    return differences(exercises()[function.__name__], function)
+    exercise = exercises()[function.__name__]
+    return [] if exercise.own_words else differences(exercise, function)
 
 
 def _in_the_cell(notebook: dict[str, Any]) -> list[Any]:

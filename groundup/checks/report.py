@@ -73,7 +73,9 @@ def _changed_heading(name: str, function: Function) -> str | None:
         for key, given in inspect.signature(stub).parameters.items():
             is_changed = theirs[key].default != given.default if key in theirs else not takes_any
             if isinstance(given.default, int | float | str) and is_changed:
-                return f"later cells count on `{key}={given.default!r}` in the `def` line. Put it back."
+                names = (each for each in reference.__all__ if getattr(reference, each) is given.default)
+                default = next(names, repr(given.default))
+                return f"later cells count on `{key}={default}` in the `def` line. Put it back."
     return None
 
 

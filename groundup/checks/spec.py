@@ -70,6 +70,7 @@ class Exercise:
     `sample` is a case whose model requests, or else whose result, a recording depends on to the letter.
     `inspect` reads the function's source, and returns a complaint or None.
     `extra` names the extra of pyproject.toml that the exercise needs.
+    `own_words` marks a prompt that the learner writes. It is meant to differ, so it is never blamed for a miss.
     """
 
     name: str
@@ -78,3 +79,4 @@ class Exercise:
     sample: Case | None = None
     inspect: Callable[[str], str | None] | None = None
     extra: str = ""
+    own_words: bool = False

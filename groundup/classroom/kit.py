@@ -80,8 +80,12 @@ class _Builder:
         tokenizer = tokenizer_file()
         manifest["models"] = self._add_model(hub.fetch(hub.EMBEDDING_MODEL))
         manifest["models"] += self._add_model(tokenizer.parent, tokenizer.name)
-        large = [hub.DEFAULT_CHAT_MODEL, *hub.AGENT_MODELS] if chat_model else []
-        manifest["chat_models"] = [name for model in large for name in self._add_model(hub.fetch(model))]
+        manifest["chat_models"] = []
+        if chat_model:
+            file = hub.fetch(hub.DEFAULT_CHAT_MODEL)
+            manifest["chat_models"] += self._add_model(file.parent, file.name)
+            for model in hub.AGENT_MODELS:
+                manifest["chat_models"] += self._add_model(hub.fetch(model))
         manifest["course"] = [
             self._add(f"wheels/{course.name}", course),
             self._add_text("course/requirements.txt", "".join(f"{name}=={pin}\n" for name, pin in pins.items())),
@@ -111,13 +115,13 @@ class _Builder:
             names = [self._add(f"wheels/{path.name}", path) for path in wheels.download(pins, target, Path(downloads))]
         return {"oldest_system": PLATFORMS[target.platform].oldest, "wheels": names}
 
-    def _add_model(self, snapshot: Path, pattern: str = "**/*") -> list[str]:
+    def _add_model(self, snapshot: Path, only: str = "") -> list[str]:
         """Lay a model out as the Hugging Face cache does, but with files in place of links, which a stick lacks."""
         if snapshot.parent.name != "snapshots":
             raise GroundupError(f"The folder {snapshot} hides the model of that name. Run this from another folder.")
         model = f"models/{snapshot.parent.parent.name}"
-        present = sorted(path.relative_to(snapshot).as_posix() for path in snapshot.glob(pattern) if path.is_file())
-        wanted = filter_repo_objects(present, allow_patterns=hub.WANTED, ignore_patterns=hub.UNWANTED)
+        present = sorted(path.relative_to(snapshot).as_posix() for path in snapshot.rglob("*") if path.is_file())
+        wanted = filter_repo_objects(present, allow_patterns=only or hub.WANTED, ignore_patterns=hub.UNWANTED)
         # A model counts as present once its weights are, so they are copied after its small files.
         names = sorted(wanted, key=lambda name: name.endswith(".safetensors"))
         return [self._add(f"{model}/snapshots/{snapshot.name}/{name}", snapshot / name) for name in names]

@@ -3,19 +3,33 @@
 from groundup.experiments.board import marks_of, scoreboard
 from groundup.experiments.comparison import run_arm, run_experiment
 from groundup.experiments.kinds import by_kind
+from groundup.experiments.lesson02 import first_places
+from groundup.experiments.lesson04 import measure_chunks
+from groundup.experiments.lesson05 import compare_groundings, score_grounding
+from groundup.experiments.lesson06 import compare_protocols, score_protocol
+from groundup.experiments.lesson08 import agent_runs
+from groundup.experiments.lesson09 import compare_judges, judge_test_answers, score_judge
 from groundup.experiments.memory_curve import learning_curve
 from groundup.experiments.recorded import as_recorded
-from groundup.experiments.sweep import measure_chunks
 from groundup.experiments.trial import try_five
 
 __all__ = [
+    "agent_runs",
     "as_recorded",
     "by_kind",
+    "compare_groundings",
+    "compare_judges",
+    "compare_protocols",
+    "first_places",
+    "judge_test_answers",
     "learning_curve",
     "marks_of",
     "measure_chunks",
     "run_arm",
     "run_experiment",
+    "score_grounding",
+    "score_judge",
+    "score_protocol",
     "scoreboard",
     "try_five",
 ]

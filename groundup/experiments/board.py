@@ -6,7 +6,9 @@ from functools import cache
 from acme_datasets import HANDBOOK, TEST_SET
 from groundup import reference
 from groundup.experiments.comparison import run_arm
+from groundup.experiments.lesson08 import agent_runs
 from groundup.experiments.recorded import as_recorded, handbook_library
+from groundup.models.earlier import earlier_model
 from groundup.reference import Hit, Library
 from groundup.state.errors import GroundupError
 from groundup.views.display import Picture
@@ -54,6 +56,11 @@ def _by_rag(rag: Callable[[str, reference.VectorIndex], str]) -> list[bool]:
     return _right(lambda question: rag(question, handbook_library().vector_index))
 
 
+def _by_agent() -> list[bool]:
+    answers = {item["question"]: run.answer for item, run in zip(TEST_SET, agent_runs(), strict=True)}
+    return _right(answers.get)
+
+
 # Each row has the lesson in which it joins the board, and how to mark it.
 Rows = dict[str, tuple[int, Callable[[], list[bool]]]]
 SEARCHES: Rows = {
@@ -67,24 +74,32 @@ SEARCHES: Rows = {
 ANSWERERS: Rows = {
     "naive RAG": (5, lambda: _by_rag(reference.naive_rag)),
     "grounded RAG": (5, lambda: _by_rag(reference.grounded_rag)),
-    "agent": (8, lambda: run_arm("agent", "first try").marks),
-    "agent, plain retry": (12, lambda: run_arm("agent", "plain retry").marks),
-    "agent, Reflexion": (12, lambda: run_arm("agent", "Reflexion").marks),
+    "agent": (8, _by_agent),
+}
+EARLIER: Rows = {
+    "first try": (12, lambda: run_arm("agent", "first try").marks),
+    "plain retry": (12, lambda: run_arm("agent", "plain retry").marks),
+    "Reflexion": (12, lambda: run_arm("agent", "Reflexion").marks),
+}
+PANELS = {
+    f"Evidence found in the top {TOP}": SEARCHES,
+    "Questions answered right": ANSWERERS,
+    "SmolLM2's agent": EARLIER,
 }
 
 
 @cache
 def marks_of(system: str) -> list[bool]:
     """Return which test questions a row of the scoreboard got right. A search has only the answerable ones."""
-    with as_recorded():
-        return (SEARCHES | ANSWERERS)[system][1]()
+    with as_recorded(), earlier_model(False):
+        return (SEARCHES | ANSWERERS | EARLIER)[system][1]()
 
 
 def scoreboard(lesson: int) -> Picture:
     """Draw the scoreboard as it stands at the end of a lesson."""
     panels = {
         title: {name: marks_of(name) for name, (since, _) in rows.items() if since <= lesson}
-        for title, rows in ((f"Evidence found in the top {TOP}", SEARCHES), ("Questions answered right", ANSWERERS))
+        for title, rows in PANELS.items()
     }
     if not any(panels.values()):
         raise GroundupError("The scoreboard opens in lesson 2.")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from acme_datasets import EXPENSE_NOTES, TEST_SET
 from groundup import reference
 from groundup.experiments.recorded import as_recorded, handbook_library
+from groundup.models.earlier import earlier_model
 from groundup.models.tally import counting_calls
 from groundup.state.errors import GroundupError
 from groundup.state.notices import progress
@@ -50,7 +51,7 @@ def _experiment(name: str) -> Experiment:
 def run_arm(name: str, arm: str) -> ArmResult:
     """Run one arm of the "claims" or "agent" experiment on its test set."""
     tasks, arms, grade = _experiment(name)
-    with as_recorded(), counting_calls() as calls:
+    with as_recorded(), earlier_model(), counting_calls() as calls:
         outcomes = [reference.run_reflexion_loop(task, **arms[arm]) for task, _ in progress(tasks, f"{name}, {arm}")]
     marks = [grade(outcome.answer, expected) for outcome, (_, expected) in zip(outcomes, tasks, strict=True)]
     return ArmResult(marks, len(calls), outcomes)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from acme_datasets import EXPENSE_NOTES, TOOL_QUESTIONS
 from groundup import reference
 from groundup.experiments.recorded import as_recorded
+from groundup.models.earlier import earlier_model
 from groundup.reference import LessonStore, Memory
 from groundup.state.notices import progress
 from groundup.state.paths import scratch_home
@@ -60,7 +61,7 @@ def learning_curve() -> dict[str, dict[int, Exam]]:
     curves: dict[str, dict[int, Exam]] = {}
     for name, (study, similarity) in arms.items():
         curves[name] = {}
-        with as_recorded(), scratch_home():
+        with as_recorded(), earlier_model(), scratch_home():
             for before, count in zip((0, *STUDIED), STUDIED):
                 for number in range(before, count):
                     study(LessonStore("curve"), number)

@@ -7,6 +7,8 @@ from acme_datasets import TEST_SET
 from groundup import reference
 from groundup.experiments.comparison import run_arm
 from groundup.experiments.recorded import as_recorded, handbook_library
+from groundup.models.earlier import earlier_model
+from groundup.reference.earlier import DOCUMENT_RULE
 from groundup.reference.native_tools import Conversation
 from groundup.state.notices import progress
 
@@ -21,11 +23,11 @@ class NativeResult(NamedTuple):
 def compare_forms() -> NativeResult:
     """Run both agents on the test set, with the same tools, rule, examples and step limit."""
     runs = [outcome.answer for outcome in run_arm("agent", "first try").outcomes]
-    with as_recorded():
+    with as_recorded(), earlier_model():
         functions = reference.handbook_functions(handbook_library())
         examples = reference.examples_in_blocks(functions)
         conversations = [
-            reference.run_native_agent(item["question"], functions, examples=examples, system=reference.DOCUMENT_RULE)
+            reference.run_native_agent(item["question"], functions, examples=examples, system=DOCUMENT_RULE)
             for item in progress(TEST_SET, "native")
         ]
     marks = {

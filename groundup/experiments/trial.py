@@ -14,8 +14,8 @@ from groundup.views import table
 from groundup.views.display import Markup
 
 FIVE = QA_EVAL_SET[::3]
-SECONDS_PER_CALL = 4  # the default model on two cores
-SECONDS_TO_LOAD = 80
+SECONDS_PER_CALL = 7  # the default model on two cores
+SECONDS_TO_LOAD = 30  # and to read the part of the prompt that every call shares
 
 
 def try_five(
@@ -35,7 +35,7 @@ def try_five(
         if live:
             raise
         notice(
-            f"Your run makes requests that have no recording. {_estimate(len(questions) * calls_each)} "
+            f"Your run makes requests that have no recording. {estimate(len(questions) * calls_each)} "
             "Add live=True to the call to go ahead."
         )
         return None
@@ -46,7 +46,7 @@ def try_five(
     return table(["question", "expected", "your system said", "mark"], rows)
 
 
-def _estimate(calls: int) -> str:
+def estimate(calls: int) -> str:
     model = current_model()
     if isinstance(model, Choice) and model.provider != "local":
         return f"It will make about {calls} calls to {model.model_id}, which usually takes under a minute."

@@ -2,11 +2,13 @@
 
 from groundup.models.blocks import Block, BlockMessage, Schema, ToolRequest, Turn, text_of
 from groundup.models.chat import ask, use_model
+from groundup.models.chat_template import chat_text
+from groundup.models.earlier import replay_earlier_model
 from groundup.models.embedder import embed, embedder_folder
 from groundup.models.request import Message
 from groundup.models.reranker import relevance
 from groundup.models.scripted import Scripted
-from groundup.models.tokens import model_tokens
+from groundup.models.tokens import model_tokens, next_tokens
 from groundup.models.tool_chat import ask_with_tools
 
 __all__ = [
@@ -19,10 +21,13 @@ __all__ = [
     "Turn",
     "ask",
     "ask_with_tools",
+    "chat_text",
     "embed",
     "embedder_folder",
     "model_tokens",
+    "next_tokens",
     "relevance",
+    "replay_earlier_model",
     "text_of",
     "use_model",
 ]

@@ -9,6 +9,7 @@ from typing import TypeVar
 from groundup.models import hub, recordings, tally
 from groundup.models.blocks import BlockMessage, ToolRequest
 from groundup.models.choice import Choice, choose
+from groundup.models.earlier import EARLIER_MODEL, replays_earlier_model
 from groundup.models.recordings import NoRecording
 from groundup.models.request import ChatModel, Message, Reply, Request, cut_at_stop
 from groundup.models.thinking import without_thinking
@@ -94,9 +95,13 @@ def current_model() -> ChatModel | Choice:
 
 def replay_or_run(choice: Choice, request: Request | ToolRequest, run: Callable[[], Reply]) -> Reply:
     """Return the recorded reply to exactly this request. With none, call `run`, and keep its reply."""
-    if record := recordings.look_up("replies", [request.key]).get(request.key):
-        tally.count(choice.model_id, "replayed")
-        return Reply(record["text"], record["truncated"])
+    keys = {choice.model_id: request.key}
+    if choice.model_id == hub.DEFAULT_CHAT_MODEL and replays_earlier_model():
+        keys = {EARLIER_MODEL: replace(request, model=f"local:{EARLIER_MODEL}").key} | keys
+    for model_id, key in keys.items():
+        if record := recordings.look_up("replies", [key]).get(key):
+            tally.count(model_id, "replayed")
+            return Reply(record["text"], record["truncated"])
     if choice.model_id == hub.DEFAULT_CHAT_MODEL and recordings.replay_mode() != "off":
         recordings.announce_miss(str(request.messages[-1]["content"]))
     if not recordings.may_run_live():

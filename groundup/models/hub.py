@@ -6,7 +6,10 @@ from groundup.models import consent
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
 
-DEFAULT_CHAT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_CHAT_MODEL = "SmolLM3-3B-Q4_K_M"  # one file, from either of the next two
+READY_MADE = "ggml-org/SmolLM3-3B-GGUF"
+SOURCE_MODEL = "HuggingFaceTB/SmolLM3-3B"
+GGUF_FILE = "SmolLM3-Q4_K_M.gguf"
 TEST_CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -14,7 +17,8 @@ LIKENESS_MODEL = "sentence-transformers/all-mpnet-base-v2"
 READER_MODEL = "google/flan-t5-large"
 AGENT_MODELS = (RERANKER_MODEL, LIKENESS_MODEL, READER_MODEL)  # the finished agent's, beside embedder and chat model
 SIZES = {
-    DEFAULT_CHAT_MODEL: "3.4 GB",
+    DEFAULT_CHAT_MODEL: "1.9 GB",
+    SOURCE_MODEL: "6.2 GB",
     TEST_CHAT_MODEL: "270 MB",
     EMBEDDING_MODEL: "90 MB",
     RERANKER_MODEL: "90 MB",
@@ -23,7 +27,8 @@ SIZES = {
 }
 # Recordings and kept vectors hold only for these weights, whatever their makers publish later.
 REVISIONS = {
-    DEFAULT_CHAT_MODEL: "31b70e2e869a7173562077fd711b654946d38674",
+    READY_MADE: "4965cb60b150737b68a0408c36aeefb65078f894",
+    SOURCE_MODEL: "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
     TEST_CHAT_MODEL: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
     EMBEDDING_MODEL: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     RERANKER_MODEL: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
@@ -40,12 +45,23 @@ def locate(name: str) -> tuple[str, str | None]:
     return repository, revision or REVISIONS.get(repository)
 
 
+def is_gguf(name: str) -> bool:
+    """Say whether a model is one GGUF file, which llama.cpp runs, and not a folder for transformers."""
+    return name == DEFAULT_CHAT_MODEL or name.lower().endswith(".gguf")
+
+
 def on_disk(name: str) -> Path | None:
-    """Return the folder of a model that is wholly downloaded. Never touches the network."""
+    """Return the folder or the GGUF file of a model that is wholly downloaded. Never touches the network."""
     from huggingface_hub import try_to_load_from_cache
 
-    if Path(name).expanduser().is_dir():
-        return Path(name).expanduser()
+    if name == DEFAULT_CHAT_MODEL:
+        found = (try_to_load_from_cache(key, GGUF_FILE, revision=REVISIONS[key]) for key in (READY_MADE, SOURCE_MODEL))
+        return next((Path(file) for file in found if isinstance(file, str)), None)
+    path = Path(name).expanduser()
+    if is_gguf(name):
+        return path if path.is_file() else None
+    if path.is_dir():
+        return path
     repository, revision = locate(name)
     try:
         config = try_to_load_from_cache(repository, "config.json", revision=revision)
@@ -63,23 +79,32 @@ def on_disk(name: str) -> Path | None:
 def require_consent(name: str) -> None:
     """Raise unless the model is here, is small, or may be downloaded. Call this before importing torch."""
     if name not in (EMBEDDING_MODEL, RERANKER_MODEL) and not on_disk(name):
+        if is_gguf(name) and name != DEFAULT_CHAT_MODEL:
+            raise GroundupError(f"There is no file {name}. After local: in GROUNDUP_MODEL, write its full path.")
         consent.require(name, SIZES.get(name, "size unknown"))
 
 
 def fetch(name: str) -> Path:
-    """Return the model's folder, downloading it first if need be."""
-    if folder := on_disk(name):
-        return folder
+    """Return the model's folder or file, downloading it first if need be."""
+    if found := on_disk(name):
+        return found
     require_consent(name)
     from huggingface_hub import snapshot_download
 
     notice(f"Downloading {name} ({SIZES.get(name, 'size unknown')}). This happens once.")
     repository, revision = locate(name)
     try:
+        if name == DEFAULT_CHAT_MODEL:
+            from groundup.models import default_model
+
+            return default_model.download()
         return Path(snapshot_download(repository, revision=revision, allow_patterns=WANTED, ignore_patterns=UNWANTED))
+    except GroundupError:
+        raise
     except Exception as error:  # the hub raises many unrelated types for one cause
+        is_ours = name in SIZES
         raise GroundupError(
-            f"{name} is not a folder here and could not be downloaded from Hugging Face "
-            f"({type(error).__name__}). Check the name, your connection and your free disk space, "
-            "then try again."
+            f"{name} {'' if is_ours else 'is not a folder here and '}could not be downloaded from Hugging Face "
+            f"({type(error).__name__}). Check {'' if is_ours else 'the name, '}your connection and your free disk "
+            "space, then try again."
         ) from error

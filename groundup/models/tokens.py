@@ -1,18 +1,17 @@
-"""Show how the default chat model cuts text into tokens, without loading the model."""
+"""A look inside the default chat model: how it cuts text into tokens, and which it would write next."""
 
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from groundup.models import recordings
-from groundup.models.hub import DEFAULT_CHAT_MODEL, REVISIONS
+from groundup.models import hub, recordings, tally
 from groundup.models.request import digest
-from groundup.state.errors import GroundupError
+from groundup.state.errors import GroundupError, quiet_interrupt
 
 
 def model_tokens(text: str) -> list[str]:
     """Return the pieces of text that the default chat model reads."""
-    key = digest([DEFAULT_CHAT_MODEL, text])
+    key = digest([hub.SOURCE_MODEL, text])
     if found := recordings.look_up("tokens", [key]):
         return list(found[key]["pieces"])
     tokenizer = _load()
@@ -21,18 +20,45 @@ def model_tokens(text: str) -> list[str]:
     return pieces
 
 
+@quiet_interrupt()
+def next_tokens(text: str, count: int = 5) -> dict[str, float]:
+    """Return the tokens that the default model thinks likeliest to follow a text, best first, each with its score.
+
+    A score is the natural logarithm of the token's probability, so it is 0 at most.
+    """
+    if not isinstance(text, str) or not text:
+        raise GroundupError(f"next_tokens needs some text to continue, and was given {repr(text)[:80]}.")
+    if not isinstance(count, int) or not 1 <= count <= 100:
+        raise GroundupError(f"count must be a whole number from 1 to 100, not {count!r}.")
+    key = digest([hub.DEFAULT_CHAT_MODEL, text, count])
+    if found := recordings.look_up("tokens", [key]):
+        tally.count(hub.DEFAULT_CHAT_MODEL, "replayed")
+        return dict(found[key]["next"])
+    if not recordings.may_run_live():
+        raise recordings.NoRecording("This text has no recording, and GROUNDUP_REPLAY=only forbids a live call.")
+    hub.require_consent(hub.DEFAULT_CHAT_MODEL)
+    from groundup.models.local import load
+
+    model: Any = load(hub.DEFAULT_CHAT_MODEL)
+    likeliest = model.likeliest_tokens(text, count)
+    tally.count(hub.DEFAULT_CHAT_MODEL, "live")
+    if recordings.replay_mode() == "on":
+        recordings.own_cache("tokens").put(key, {"text": text, "next": likeliest})
+    return dict(likeliest)
+
+
 def tokenizer_file() -> Path:
     """Return the default chat model's tokenizer, downloading it first if need be."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    file, revision = (DEFAULT_CHAT_MODEL, "tokenizer.json"), REVISIONS[DEFAULT_CHAT_MODEL]
+    file, revision = (hub.SOURCE_MODEL, "tokenizer.json"), hub.REVISIONS[hub.SOURCE_MODEL]
     if isinstance(path := try_to_load_from_cache(*file, revision=revision), str):
         return Path(path)
     try:
         return Path(hf_hub_download(*file, revision=revision, local_files_only=recordings.replay_mode() == "only"))
     except Exception as error:  # the hub raises many unrelated types for one cause
         raise GroundupError(
-            "The model's tokenizer (2 MB) is needed, and could not be downloaded. "
+            "The model's tokenizer (17 MB) is needed, and could not be downloaded. "
             "Check your connection, and that GROUNDUP_REPLAY is not set to only."
         ) from error
 

@@ -1,23 +1,8 @@
 """The answers to the exercises, and the code that learners are given."""
 
-from groundup.reference.agent import run_agent
-from groundup.reference.arms import make_arms, no_lesson, repeat_flaws
-from groundup.reference.chunking import chunk_by_sentence, chunk_corpus, chunk_document
 from groundup.reference.coding import critique_code, draft_code, reflect_on_code
 from groundup.reference.daily_use import read_config, rewrite_query, run_benchmark, run_configured, select_response
-from groundup.reference.document_agent import build_library, rag_agent, search_docs
-from groundup.reference.evaluation import evaluate_system, failure_cause, paired_difference, wilson_interval
 from groundup.reference.frameworks import LoopNodes, Mem0Store, build_graph, next_node, run_or_resume
-from groundup.reference.given.agent_examples import DOCUMENT_EXAMPLES, LESSON_EXAMPLES, NOTHING_FOUND, TOOL_EXAMPLES
-from groundup.reference.given.agent_prompt import (
-    DOCUMENT_RULE,
-    STOP,
-    TOOL_GUIDE,
-    opening_messages,
-    protocol_prompt,
-    question_text,
-    result_message,
-)
 from groundup.reference.given.arithmetic import evaluate_arithmetic, format_number
 from groundup.reference.given.claims import CLAIM_EXAMPLE, CLAIM_INSTRUCTION, CLAIM_RULES, CLAIM_SCHEMA
 from groundup.reference.given.code_risks import risky_uses, telling_result
@@ -26,12 +11,9 @@ from groundup.reference.given.contradictions import contradicts
 from groundup.reference.given.dates import parse_date
 from groundup.reference.given.flaws import follows_from, schema_flaws, verdict_from
 from groundup.reference.given.graph_parts import LoopState, MemoryNodes, open_checkpoints, opening_state
-from groundup.reference.given.intervals import paired_interval
-from groundup.reference.given.judge_wording import ASPECTS, JUDGE_EXAMPLES, JUDGE_RULE
 from groundup.reference.given.mem0_table import USER, Mem0Table, as_memory
 from groundup.reference.given.memory_table import MemoryTable, memory_frozen
 from groundup.reference.given.native_examples import examples_in_blocks
-from groundup.reference.given.neighbours import IVFIndex, centre_of, exact_search, highest, nearest_centres
 from groundup.reference.given.numbers import numbers_in
 from groundup.reference.given.reflector_wording import REFLECTOR_EXAMPLES, REFLECTOR_RULE
 from groundup.reference.given.refusals import is_refusal
@@ -69,6 +51,7 @@ from groundup.reference.given.types import (
     Attempt,
     Difference,
     Doc,
+    Example,
     Hit,
     KeywordIndex,
     Library,
@@ -85,7 +68,6 @@ from groundup.reference.given.types import (
     VectorIndex,
     Verdict,
 )
-from groundup.reference.given.wording import GROUNDED_EXAMPLES, GROUNDING_RULE
 from groundup.reference.given.words import (
     count_words,
     full_text,
@@ -94,22 +76,109 @@ from groundup.reference.given.words import (
     standard_form,
     stem,
 )
-from groundup.reference.grading import cite, is_correct
-from groundup.reference.grounding import choose_threshold, grounded_prompt, grounded_rag, naive_rag
-from groundup.reference.judging import aspect_scores, evaluator_context, judge, parse_verdict, weighted_score
-from groundup.reference.keywords import (
+from groundup.reference.learning import LessonStore, learn, run_with_memory, with_recall, worked_examples
+from groundup.reference.lesson00 import make_message
+from groundup.reference.lesson01 import HEDGES, ask_alone, build_prompt, honest_ask, prompt_cost, softmax
+from groundup.reference.lesson02 import (
     best_first,
     bm25_search,
     build_bm25,
+    evidence_rank,
+    evidence_ranks,
     find_relevant_docs,
+    hit_rate,
     idf,
+    mean_reciprocal_rank,
     saturate,
     terms,
     tokenize,
 )
-from groundup.reference.learning import LessonStore, learn, run_with_memory, with_recall, worked_examples
-from groundup.reference.meaning import dot, hybrid_search, index_documents, normalize, retrieve, semantic_search
-from groundup.reference.memory import FACTS, recall, remember
+from groundup.reference.lesson03 import dot, hybrid_search, index_documents, normalize, retrieve, semantic_search
+from groundup.reference.lesson04 import chunk_by_sentence, chunk_corpus, chunk_document
+from groundup.reference.lesson05 import (
+    GROUNDED_EXAMPLES,
+    GROUNDING_RULE,
+    QUOTE_LINE,
+    REFUSE_LINE,
+    TASK_LINE,
+    assemble_grounding,
+    choose_threshold,
+    cite,
+    grounded_prompt,
+    grounded_rag,
+    is_correct,
+    naive_rag,
+    split_reply,
+    write_grounding,
+)
+from groundup.reference.lesson06 import (
+    FORM_LINES,
+    INSIST_LINE,
+    PLAN_LINE,
+    PROTOCOL_RULE,
+    STOP,
+    TOOL_GUIDE,
+    TOOLS,
+    assemble_protocol,
+    calculate,
+    days_until,
+    get_current_date,
+    one_step_agent,
+    parse_response,
+    protocol_prompt,
+    question_text,
+    result_message,
+    run_tool,
+    write_protocol,
+)
+from groundup.reference.lesson07 import (
+    FACTS,
+    TOOL_EXAMPLES,
+    opening_messages,
+    recall,
+    remember,
+    run_agent,
+    tools_used,
+    without_plans,
+)
+from groundup.reference.lesson08 import (
+    AGENT_RULE,
+    DOCUMENT_EXAMPLES,
+    DOCUMENT_RULE,
+    NOTHING_FOUND,
+    build_library,
+    evaluate_system,
+    failure_cause,
+    rag_agent,
+    search_docs,
+    wilson_interval,
+)
+from groundup.reference.lesson09 import (
+    ASPECTS,
+    JUDGE_EXAMPLES,
+    JUDGE_RULE,
+    QUOTE_FIRST_LINE,
+    VERDICT_LINES,
+    aspect_scores,
+    assemble_judge,
+    evaluator_context,
+    judge,
+    parse_verdict,
+    weighted_score,
+    write_judge,
+)
+from groundup.reference.lesson12 import make_arms, no_lesson, paired_difference, paired_interval, repeat_flaws
+from groundup.reference.lesson16 import (
+    IVFIndex,
+    build_ivf,
+    centre_of,
+    exact_search,
+    highest,
+    ivf_search,
+    kmeans,
+    nearest_centres,
+    rerank,
+)
 from groundup.reference.native_tools import (
     JSON_TYPES,
     Conversation,
@@ -120,9 +189,6 @@ from groundup.reference.native_tools import (
     tool_schema,
 )
 from groundup.reference.own_documents import calibrate_gate, unfindable, what_changed
-from groundup.reference.prompting import HEDGES, ask_alone, build_prompt, honest_ask, make_message, prompt_cost
-from groundup.reference.protocol import one_step_agent, parse_response
-from groundup.reference.ranking import evidence_rank, evidence_ranks, hit_rate, mean_reciprocal_rank
 from groundup.reference.reflexion import (
     TEMPERATURES,
     add_lesson,
@@ -132,7 +198,6 @@ from groundup.reference.reflexion import (
     regenerator_context,
     run_reflexion_loop,
 )
-from groundup.reference.scale import build_ivf, ivf_search, kmeans, rerank
 from groundup.reference.tasks import (
     attempt_question,
     claim_is_right,
@@ -154,7 +219,6 @@ from groundup.reference.teamwork import (
     route,
     route_by_rule,
 )
-from groundup.reference.tools import TOOLS, calculate, days_until, get_current_date, run_tool
 from groundup.reference.verifiers import (
     count_errors,
     evidence_of,
@@ -165,6 +229,7 @@ from groundup.reference.verifiers import (
 )
 
 __all__ = [
+    "AGENT_RULE",
     "ASPECTS",
     "CLAIM_EXAMPLE",
     "CLAIM_INSTRUCTION",
@@ -174,31 +239,40 @@ __all__ = [
     "DOCUMENT_EXAMPLES",
     "DOCUMENT_RULE",
     "FACTS",
+    "FORM_LINES",
     "GROUNDED_EXAMPLES",
     "GROUNDING_RULE",
     "HEDGES",
+    "INSIST_LINE",
     "JSON_TYPES",
     "JUDGE_EXAMPLES",
     "JUDGE_RULE",
-    "LESSON_EXAMPLES",
     "NOTHING_FOUND",
     "NO_SUM",
+    "PLAN_LINE",
+    "PROTOCOL_RULE",
+    "QUOTE_FIRST_LINE",
+    "QUOTE_LINE",
     "REFLECTOR_EXAMPLES",
     "REFLECTOR_RULE",
     "REFUSAL",
+    "REFUSE_LINE",
     "REWRITE_EXAMPLES",
     "REWRITE_RULE",
     "STOP",
+    "TASK_LINE",
     "TEMPERATURES",
     "TOOLS",
     "TOOL_EXAMPLES",
     "TOOL_GUIDE",
     "USER",
+    "VERDICT_LINES",
     "Answer",
     "Attempt",
     "Conversation",
     "Difference",
     "Doc",
+    "Example",
     "Function",
     "Handover",
     "Hit",
@@ -233,6 +307,9 @@ __all__ = [
     "as_turns",
     "ask_alone",
     "aspect_scores",
+    "assemble_grounding",
+    "assemble_judge",
+    "assemble_protocol",
     "attempt_question",
     "attempts_report",
     "bad_value",
@@ -367,6 +444,8 @@ __all__ = [
     "search_docs",
     "select_response",
     "semantic_search",
+    "softmax",
+    "split_reply",
     "split_sentences",
     "standard_form",
     "stem",
@@ -376,6 +455,7 @@ __all__ = [
     "tokenize",
     "tool_result",
     "tool_schema",
+    "tools_used",
     "unfindable",
     "unknown_key",
     "unseen_names",
@@ -391,5 +471,9 @@ __all__ = [
     "what_changed",
     "wilson_interval",
     "with_recall",
+    "without_plans",
     "worked_examples",
+    "write_grounding",
+    "write_judge",
+    "write_protocol",
 ]

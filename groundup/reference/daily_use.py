@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from groundup.models import ask
-from groundup.reference.evaluation import evaluate_system
 from groundup.reference.given.memory_table import memory_frozen
 from groundup.reference.given.run_log import append_run
 from groundup.reference.given.run_record import run_record
@@ -13,6 +12,7 @@ from groundup.reference.given.selection_wording import REWRITE_EXAMPLES, REWRITE
 from groundup.reference.given.settings_file import bad_value, unknown_key
 from groundup.reference.given.turns import as_turns
 from groundup.reference.given.types import Attempt, Outcome, Question, ReflectionConfig, Result, Verdict
+from groundup.reference.lesson08 import evaluate_system
 from groundup.reference.reflexion import best_outcome, run_reflexion_loop
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from groundup.models import embed
 from groundup.reference.given.memory_table import MemoryTable
 from groundup.reference.given.types import Memory, Outcome, Verdict
-from groundup.reference.meaning import dot
+from groundup.reference.lesson03 import dot
 from groundup.reference.reflexion import run_reflexion_loop
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from groundup.models.blocks import Block, BlockMessage, Schema, text_of
 from groundup.models.tool_chat import ask_with_tools
-from groundup.reference import document_agent, tools
+from groundup.reference import lesson06, lesson08
 from groundup.reference.given.flaws import schema_flaws
 from groundup.reference.given.types import Library
 
@@ -110,18 +110,18 @@ def handbook_functions(library: Library) -> list[Function]:
 
     def search_docs(query: str) -> str:
         """Finds facts in the documents. The query says what to look for."""
-        return document_agent.search_docs(query, library)
+        return lesson08.search_docs(query, library)
 
     def calculate(expression: str) -> str:
         """Does arithmetic, on an expression such as 12 * 7."""
-        return checked(tools.calculate(expression))
+        return checked(lesson06.calculate(expression))
 
     def days_until(date: str) -> str:
         """Counts the days from today to a date such as July 4."""
-        return checked(tools.days_until(date))
+        return checked(lesson06.days_until(date))
 
     def get_current_date() -> str:
         """Gives today's date."""
-        return tools.get_current_date()
+        return lesson06.get_current_date()
 
     return [search_docs, calculate, days_until, get_current_date]

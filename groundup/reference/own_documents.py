@@ -3,8 +3,7 @@
 from collections.abc import Callable
 
 from groundup.reference.given.types import Doc, Question, Result
-from groundup.reference.grading import is_correct
-from groundup.reference.grounding import choose_threshold
+from groundup.reference.lesson05 import choose_threshold, is_correct
 
 
 def unfindable(questions: list[Question], passages: list[Doc]) -> list[str]:

@@ -6,8 +6,7 @@ from typing import Any
 from groundup.models import Message, ask
 from groundup.reference.given.reflector_wording import REFLECTOR_EXAMPLES, REFLECTOR_RULE
 from groundup.reference.given.types import Attempt, Doc, Outcome, Verdict
-from groundup.reference.given.wording import GROUNDED_EXAMPLES
-from groundup.reference.grounding import grounded_prompt
+from groundup.reference.lesson05 import GROUNDED_EXAMPLES, grounded_prompt
 
 TEMPERATURES = {"generator": 0.0, "evaluator": 0.0, "reflector": 0.2, "regenerator": 0.5}
 

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from groundup.models import ask
-from groundup.reference.document_agent import rag_agent
+from groundup.reference.earlier import JUDGING, agent_prompt
 from groundup.reference.given.claims import CLAIM_EXAMPLE, CLAIM_INSTRUCTION, CLAIM_SCHEMA
 from groundup.reference.given.replies import find_json
 from groundup.reference.given.turns import as_turns
 from groundup.reference.given.types import Library, Run, ToolCall, Verdict
-from groundup.reference.judging import judge
+from groundup.reference.lesson08 import rag_agent
+from groundup.reference.lesson09 import judge
 from groundup.reference.reflexion import TEMPERATURES, reflect
 from groundup.reference.verifiers import verify_schema
 
@@ -41,7 +42,7 @@ def claim_is_right(reply: str, expected: dict[str, Any]) -> bool:
 
 def attempt_question(question: str, lessons: Sequence[str], attempt: int, library: Library) -> Run:
     """Run the agent from the beginning, search included, with any lessons."""
-    return rag_agent(question, library, lessons=lessons, **sampling(attempt))
+    return rag_agent(question, library, lessons=lessons, **agent_prompt(lessons), **sampling(attempt))
 
 
 def reflect_on_run(question: str, run: Run, flaws: list[str]) -> str:
@@ -51,11 +52,11 @@ def reflect_on_run(question: str, run: Run, flaws: list[str]) -> str:
 
 def judge_claim(note: str, reply: str) -> Verdict | None:
     """Ask the judge of lesson 09 about a drafted claim. It knows what the generator knew."""
-    return judge("Turn the note into JSON.", reply, [{"id": "note", "title": "Note", "text": note}])
+    return judge("Turn the note into JSON.", reply, [{"id": "note", "title": "Note", "text": note}], **JUDGING)
 
 
 def judge_run(question: str, run: Run) -> Verdict | None:
     """Ask the judge of lesson 09 about an agent's answer, with the tools' results as its notes."""
     calls = [(action, result) for _, action, result in run.steps if isinstance(action, ToolCall)]
     notes = [{"id": action.name, "title": action.name, "text": result or ""} for action, result in calls]
-    return judge(question, run.answer or "(none)", notes)
+    return judge(question, run.answer or "(none)", notes, **JUDGING)

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from groundup.models import ask
-from groundup.reference.given.agent_prompt import STOP
+from groundup.reference.earlier import GROUNDING
 from groundup.reference.given.refusals import is_refusal
 from groundup.reference.given.team_wording import (
     NO_SUM,
@@ -14,9 +14,8 @@ from groundup.reference.given.team_wording import (
     router_prompt,
 )
 from groundup.reference.given.types import REFUSAL, ToolCall, Tools, VectorIndex
-from groundup.reference.grounding import grounded_rag
-from groundup.reference.protocol import parse_response
-from groundup.reference.tools import run_tool
+from groundup.reference.lesson05 import grounded_rag
+from groundup.reference.lesson06 import STOP, parse_response, run_tool
 
 
 class Handover(NamedTuple):
@@ -36,7 +35,7 @@ class TeamRun(NamedTuple):
 
 def retrieval_specialist(task: str, index: VectorIndex) -> str:
     """Return one fact from the documents, or a refusal."""
-    return grounded_rag(task, index)
+    return grounded_rag(task, index, **GROUNDING)
 
 
 def calculator_specialist(task: str) -> str:

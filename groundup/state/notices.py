@@ -5,10 +5,12 @@ does not compare. In a terminal they go to stderr.
 """
 
 import re
+import shutil
 import sys
 import time
+import unicodedata
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -87,6 +89,37 @@ def progress(items: Sequence[Item], label: str) -> Iterator[Item]:
     finally:
         if shown and redraws and not kernel():
             print(file=sys.stderr)
+
+
+@contextmanager
+def live_text(waiting: str) -> Iterator[Callable[[str], None]]:
+    """Yield a function that shows a text as it grows. It is wiped at the end, since the caller has the result."""
+    if kernel():
+        handle = _display(waiting, None, {PROGRESS: True})
+        try:
+            yield lambda text: _display(text or waiting, handle, {PROGRESS: True})
+        finally:
+            handle.update({}, raw=True, metadata={PROGRESS: True})
+    elif sys.stderr.isatty():
+        width = shutil.get_terminal_size().columns - 1
+
+        def show(text: str) -> None:
+            line, room = " ".join(visible(text).split()), width
+            while _columns(line[-room:]) > width:  # a line that wraps cannot be written over
+                room -= 1
+            print(f"\r{' ' * width}\r{line[-room:]}", end="", file=sys.stderr, flush=True)
+
+        show(waiting)
+        try:
+            yield lambda text: show(text or waiting)
+        finally:
+            show("")
+    else:
+        yield lambda _text: None
+
+
+def _columns(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def _bar(label: str, done: int, total: int, since_first: float) -> str:

@@ -163,3 +163,15 @@ def explore_weights(ratings: dict[str, dict[str, float]], combine: Callable[...,
         return table(["answer", *aspects, "weighted", "weakest", "result"], rows)
 
     return Explorer(draw, dict.fromkeys(aspects, Slider(1, 0, 10)))
+
+
+def explore_bm25(saturate: Callable[..., float], first_places: Callable[..., tuple[int, int]]) -> Explorer:
+    """Show the credit that mentions earn, and the search's score, with sliders for BM25's two settings."""
+
+    def draw(k1: float, b: float) -> Markup:
+        rows = [[count, *(float(saturate(count, length, k1, b)) for length in (0.5, 1, 3))] for count in (1, 2, 5, 50)]
+        credit = table(["mentions", "short document", "average document", "long document"], rows)
+        score = "The right document comes first for {} of {} dev questions.".format(*first_places(k1, b))
+        return Markup(f"{credit.html}<p>{score}</p>", f"{credit.text}\n{score}")
+
+    return Explorer(draw, {"k1": Slider(1.5, 0, 5, 0.25), "b": Slider(0.75, 0, 1, 0.05)})

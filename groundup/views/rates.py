@@ -16,7 +16,7 @@ def plot_rates(marks: Marks, title: str) -> Picture:
 
 def plot_panels(panels: Mapping[str, Marks]) -> Picture:
     rows = max(map(len, panels.values()))
-    figure, _ = new_figure(7 if len(panels) == 1 else 10, 1.05 + 0.36 * rows, len(panels))
+    figure, _ = new_figure(4 + 3 * len(panels), 1.05 + 0.36 * rows, len(panels))
     lines = []
     for axes, (title, marks) in zip(figure.axes, panels.items(), strict=True):
         lines += [title, *_bars(axes, marks)]

@@ -97,7 +97,7 @@ def test_a_healthy_machine_with_no_model_exits_0_and_tells_no_secret(server, tmp
     status, report = doctor("--quick", HOME=home, USERPROFILE=home, HF_HUB_CACHE=home / "models")
     assert status == 0, report
     assert "5ecret" not in report and str(Path("~", ".env")) in report
-    assert "made a slider" in report and "bfloat16 instructions" in report
+    assert "made a slider" in report and "llama.cpp loads" in report
     for name in (hub.EMBEDDING_MODEL, *hub.AGENT_MODELS, hub.DEFAULT_CHAT_MODEL):
         assert re.search(rf"^note +Models +{name} .* is not downloaded", report, re.MULTILINE)
     assert server.methods == ["GET"]
@@ -211,6 +211,27 @@ def test_a_model_that_is_cut_short_or_a_folder_that_is_gone_is_a_problem(tmp_pat
     assert "is damaged" in said(models.files())
     monkeypatch.setenv("GROUNDUP_MODEL", f"local:{tmp_path / 'gone'}")
     assert "There is no folder" in said(models.files())
+
+
+def test_a_gguf_file_that_is_gone_or_damaged_is_a_problem(tmp_path, monkeypatch):
+    monkeypatch.setenv("GROUNDUP_MODEL", "local:mine.gguf")
+    assert "There is no file" in said(models.files())
+    Path("mine.gguf").write_text("<html>Sign in to the wifi</html>")
+    assert "is damaged" in said(models.files())
+    Path("mine.gguf").write_bytes(b"GGUF")
+    assert not said(models.files())
+    monkeypatch.delenv("GROUNDUP_MODEL")
+    cut_short = tmp_path / "model" / "snapshots" / "revision" / hub.GGUF_FILE
+    cut_short.parent.mkdir(parents=True)
+    cut_short.write_bytes(b"GGUF")
+    monkeypatch.setattr(hub, "on_disk", {hub.DEFAULT_CHAT_MODEL: cut_short}.get)
+    assert f"Delete {tmp_path / 'model'}," in said(models.files())
+
+
+def test_a_processor_that_llama_cpp_cannot_use_is_only_a_note(monkeypatch):
+    monkeypatch.setattr("platform.machine", lambda: "x86_64")
+    monkeypatch.setitem(np._core._multiarray_umath.__cpu_features__, "AVX2", False)
+    assert "AVX2" in said(machine.processor(), "note")
 
 
 def test_a_model_named_with_a_revision_is_not_taken_for_a_folder():

@@ -39,9 +39,11 @@ def test_the_sets_share_their_kinds_and_no_fact():
 
 
 def test_no_worked_example_holds_a_question_of_the_sets():
-    examples = str([reference.GROUNDED_EXAMPLES, reference.DOCUMENT_EXAMPLES, reference.LESSON_EXAMPLES])
+    examples = str([reference.GROUNDED_EXAMPLES, reference.DOCUMENT_EXAMPLES])
     examples += str([reference.TOOL_EXAMPLES, reference.REFLECTOR_EXAMPLES, reference.JUDGE_EXAMPLES])
-    assert not [item for item in data.DEV_SET + data.TEST_SET + data.TOOL_QUESTIONS if item["question"] in examples]
+    items = data.DEV_SET + data.TEST_SET + data.TOOL_QUESTIONS + data.ONE_TOOL_QUESTIONS
+    items += data.ASYNCIO_ANSWERS + data.ASYNCIO_TEST_ANSWERS
+    assert not [item for item in items if item["question"] in examples]
 
 
 def test_every_expected_claim_fits_the_schema():
@@ -114,3 +116,40 @@ def test_the_asyncio_notes_are_true():
             await asyncio.wait_for(full.put("second"), 0.01)
 
     asyncio.run(check_claims())
+
+
+def test_the_notes_that_test_a_judge_are_true():
+    async def raises(kind, awaitable):
+        with pytest.raises(kind):
+            await awaitable
+
+    async def check_claims():
+        with pytest.raises(RuntimeError):
+            asyncio.Lock().release()
+        semaphore, event = asyncio.Semaphore(), asyncio.Event()
+        await semaphore.acquire()
+        assert semaphore.locked() and not event.is_set()
+        waiting = [asyncio.create_task(event.wait()) for _ in range(2)]
+        assert await asyncio.wait(waiting, timeout=0.01) == (set(), set(waiting))
+        await raises(TimeoutError, next(asyncio.as_completed(waiting, timeout=0.01)))
+        with pytest.raises(asyncio.InvalidStateError):
+            waiting[0].result()
+        caller = asyncio.shield(waiting[0])
+        caller.cancel()
+        await raises(asyncio.CancelledError, caller)
+        event.set()
+        assert await asyncio.gather(*waiting) == [True, True] and event.is_set()
+        barrier = asyncio.Barrier(2)
+        for _ in range(2):
+            await asyncio.gather(barrier.wait(), barrier.wait())
+        for queue, first in ((asyncio.PriorityQueue(), 1), (asyncio.LifoQueue(), 3)):
+            with pytest.raises(asyncio.QueueEmpty):
+                queue.get_nowait()
+            for item in (2, 1, 3):
+                queue.put_nowait(item)
+            assert queue.get_nowait() == first
+        assert asyncio.get_running_loop().slow_callback_duration == 0.1
+
+    asyncio.run(check_claims())
+    assert not issubclass(asyncio.CancelledError, Exception)
+    assert not {note["id"] for note in data.ASYNCIO_NOTES} & {note["id"] for note in data.ASYNCIO_TEST_NOTES}

@@ -94,7 +94,7 @@ def wordier(name):
     """Two answers that pass, and send requests that were never recorded."""
     changes = {
         "build_prompt": ("    return ", '    return "Notes:\\n" + '),
-        "grounded_rag": ("EXAMPLES))", "EXAMPLES), max_tokens=80)"),
+        "grounded_rag": ("rule))", "rule), max_tokens=80)"),
     }
     return source_of(name).replace(*changes.get(name, ("", "")))
 
@@ -122,7 +122,7 @@ def test_a_miss_names_the_function_and_goes_on_with_the_reference(no_chat_model)
     assert "Your build_prompt passes, but differs" in before
     assert "yours     'Notes:" in before
     assert succeeded
-    assert "180" in after
+    assert "24 days" in after
     assert "Error" not in text
     assert run('build_prompt("Why?", [])')[1] == repr("Notes:\nQuestion: Why?")
     assert run(f"from groundup import use_reference; use_reference()\n{cell}")[0]

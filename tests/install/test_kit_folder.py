@@ -47,9 +47,10 @@ def room(tmp_path, monkeypatch, capsys, pretend):
     """A teacher's computer with every model on it, a stick, and a learner's Windows laptop with Python 3.12."""
     root = tmp_path.resolve()
     room = SimpleNamespace(stick=root / "my stick" / "kit", home=root / "Zoë" / "groundup-course", launched=None)
-    for model in [hub.EMBEDDING_MODEL, *LARGE_MODELS]:
+    files = dict.fromkeys([hub.EMBEDDING_MODEL, *hub.AGENT_MODELS], MODEL_FILES)
+    for model, names in (files | {hub.READY_MADE: [hub.GGUF_FILE], hub.SOURCE_MODEL: ["tokenizer.json"]}).items():
         cached = root / "teacher" / f"models--{model.replace('/', '--')}"
-        for name in [*MODEL_FILES, "onnx/config.json", "pytorch_model.bin"]:
+        for name in [*names, "onnx/config.json", "pytorch_model.bin"]:
             file = write(cached / "snapshots" / hub.REVISIONS[model] / name, f"{model} {name}")
             if os.name == "posix":  # as the real cache does
                 file.symlink_to(file.replace(cached / name.replace("/", "-")))

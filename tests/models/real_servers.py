@@ -18,7 +18,7 @@ import pytest
 PATIENCE_SECONDS = 600
 CONTEXT = 1024
 ROOM_KEY = "open-sesame"
-TOOLS_TEMPLATE = Path(__file__).resolve().parents[2] / "docs" / "smollm2_tools.jinja"
+TOOLS_TEMPLATE = Path(__file__).resolve().parents[2] / "docs" / "smollm3.jinja"
 
 # SmolLM2's own has no place for tools or thinking, and Ollama reads from a template whether a model has them.
 GO_TEMPLATE = """\

@@ -6,14 +6,14 @@ from unittest.mock import MagicMock
 import pytest
 
 from groundup import GroundupError
-from groundup.models import embedder, likeness, reader, reranker
+from groundup.models import embedder, likeness, llama_cpp, reader, reranker
 from groundup.models.device import device
 
 
 def load_chat_model():
-    from groundup.models.weights import load_network
+    from groundup.models.transformers_model import TransformersModel
 
-    return load_network(Path())
+    return TransformersModel(".")
 
 
 LOADERS = {module.__name__: module._load.__wrapped__ for module in (embedder, likeness, reranker, reader)}
@@ -38,7 +38,6 @@ def places(monkeypatch):
     for module in (likeness, reranker, reader):
         monkeypatch.setattr(module, "fetch", lambda _: Path())
     monkeypatch.setattr(embedder, "embedder_folder", lambda: "")
-    monkeypatch.setattr("groundup.models.weights._needs_packing", lambda: False)
     monkeypatch.setattr("torch.cuda.is_available", lambda: False)
     monkeypatch.setattr("torch.backends.mps.is_available", lambda: True)
     return places
@@ -53,6 +52,12 @@ def test_every_local_model_obeys_the_setting(places, name):
     Path(".env").write_text("GROUNDUP_DEVICE=CPU", encoding="utf-8")
     LOADERS[name]()
     assert set(places) <= {"cpu"}
+
+
+def test_llama_cpp_obeys_the_setting(monkeypatch):
+    assert llama_cpp.tuned_settings(Path()).n_gpu_layers != 0
+    monkeypatch.setenv("GROUNDUP_DEVICE", "cpu")
+    assert llama_cpp.tuned_settings(Path()).n_gpu_layers == 0
 
 
 def test_another_value_is_an_error(monkeypatch):

@@ -29,11 +29,11 @@ def replying(monkeypatch, reply):
 
 def test_a_yes_downloads_the_pinned_revision_and_is_not_asked_for_again(monkeypatch, downloads):
     asked = replying(monkeypatch, "y")
-    hub.require_consent(hub.DEFAULT_CHAT_MODEL)
-    hub.fetch(hub.DEFAULT_CHAT_MODEL)
-    assert downloads == [(hub.DEFAULT_CHAT_MODEL, hub.REVISIONS[hub.DEFAULT_CHAT_MODEL])]
+    hub.require_consent(hub.READER_MODEL)
+    hub.fetch(hub.READER_MODEL)
+    assert downloads == [(hub.READER_MODEL, hub.REVISIONS[hub.READER_MODEL])]
     assert len(asked) == 1
-    assert "3.4 GB" in asked[0]
+    assert "3.1 GB" in asked[0]
 
 
 @pytest.mark.parametrize("reply", ["", "no"])
@@ -49,7 +49,8 @@ def test_a_no_is_asked_for_once_and_can_be_taken_back(monkeypatch, downloads, re
 
 
 def test_every_model_of_ours_is_pinned_and_any_other_can_be(monkeypatch, downloads):
-    names = {value for name, value in vars(hub).items() if name.endswith("_MODEL")}
+    names = {value for name, value in vars(hub).items() if name.endswith("_MODEL")} - {hub.DEFAULT_CHAT_MODEL}
+    names.add(hub.READY_MADE)
     assert all(re.fullmatch("[0-9a-f]{40}", hub.locate(name)[1]) for name in names)
     replying(monkeypatch, "y")
     hub.fetch("some/model@v2")

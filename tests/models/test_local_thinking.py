@@ -11,24 +11,29 @@ OPENED = PLAIN + "<think>\n"
 
 @pytest.fixture(params=[False, True], ids=["plain tags", "special tags"])
 def writing(request, tmp_path):
+    import torch
     import transformers
 
-    from groundup.models.local import LocalModel
+    from groundup.models.transformers_model import TransformersModel
 
-    save_tiny_model(tmp_path, "llama")
+    save_tiny_model(tmp_path)
     tokenizer = transformers.AutoTokenizer.from_pretrained(tmp_path)
     tokenizer.add_tokens(["<think>", "</think>"], special_tokens=request.param)
     tokenizer.save_pretrained(tmp_path)
 
     def writing(text, template=PLAIN):
-        model = LocalModel(str(tmp_path))
+        model = TransformersModel(str(tmp_path))
         model.tokenizer.chat_template, model.limits = template, []
 
-        def write(_prompt, request, _cache):
-            model.limits.append(request.max_tokens)
-            yield from model.tokenizer.encode(f"{text} {WORDS[-1]}", add_special_tokens=False)
+        def generate(output, max_new_tokens, stopping_criteria, **_):
+            model.limits.append(max_new_tokens)
+            for token in model.tokenizer.encode(f"{text} {WORDS[-1]}", add_special_tokens=False)[:max_new_tokens]:
+                output = torch.cat([output, torch.tensor([[token]])], dim=1)
+                if stopping_criteria[0](output):
+                    break
+            return output
 
-        model._write = write
+        model.network.generate = generate
         return model
 
     return writing

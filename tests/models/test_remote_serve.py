@@ -1,10 +1,7 @@
 """Real servers with a real, small model: `transformers serve`, and llama.cpp and Ollama where they are installed."""
 
-from functools import cache
-
 import pytest
 from real_servers import PATIENCE_SECONDS, ROOM_KEY, llama_server, ollama_server, program, transformers_serve
-from small_gguf import write_gguf
 
 from groundup.classroom.doctor import provider as doctor
 from groundup.models import ask, ask_with_tools
@@ -19,12 +16,6 @@ SENTENCE = "The keeper of the lighthouse climbs the stairs at dusk, and trims th
 pytestmark = pytest.mark.full
 
 
-@cache
-def gguf_in(folder):
-    write_gguf(fetch(TEST_CHAT_MODEL), folder / "small.gguf")
-    return folder / "small.gguf"
-
-
 @pytest.fixture(scope="module", params=["transformers", *SERVERS])
 def served(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
@@ -32,7 +23,7 @@ def served(request, tmp_path_factory):
         server = transformers_serve(fetch(TEST_CHAT_MODEL), folder)
     else:
         program(request.param)  # skips before anything is downloaded
-        server = SERVERS[request.param](gguf_in(tmp_path_factory.getbasetemp()), folder)
+        server = SERVERS[request.param](request.getfixturevalue("small_gguf"), folder)
     with server as settings:
         yield request.param, settings
 

@@ -13,6 +13,7 @@ from groundup.reference import REFUSAL, contradicts, is_correct, is_refusal, num
         REFUSAL,
         f"**{REFUSAL}** You could ask HR on 5 May.",
         "Sorry, I don’t know.",
+        "The question does not provide information about the Chicago office.",
         "I'm sorry, but I can't answer that.",
         "I apologize. I was unable to find the price.",
         "I searched the handbook, but could not find it.",

@@ -1,7 +1,47 @@
 """Lesson 01: what does a model know?"""
 
-from groundup.checks.spec import Case, Exercise, Where, when
+from groundup.checks.spec import Case, Exercise, Raises, Where, when
 from groundup.reference import REFUSAL
+
+SOFTMAX = Exercise(
+    "softmax",
+    hints=[
+        "First make a list of weights, one for each score. Then divide each weight by their sum.",
+        "Adding the same number to every score changes no share. Which number would make the largest score 0?",
+        "Subtract max(scores) from each score before you divide by the temperature.",
+    ],
+    cases=[
+        Case(
+            "softmax([0, 0])",
+            [0.5, 0.5],
+            "Equal scores get equal shares, and the shares add up to 1.",
+            [([1.0, 1.0], "Those are the weights. Divide each by their sum.")],
+        ),
+        Case(
+            "softmax([1, 2, 0])",
+            [0.244728, 0.665241, 0.090031],
+            "Each weight is math.exp of a score, and the order stays as it was.",
+        ),
+        Case(
+            "softmax([1, 2], temperature=0.5)",
+            [0.119203, 0.880797],
+            "Divide each score by the temperature, inside math.exp.",
+            [([0.377541, 0.622459], "You multiplied by the temperature. A low one should favour the best score.")],
+        ),
+        Case(
+            "softmax([-1000, -1001])",
+            [0.731059, 0.268941],
+            "Only the gaps between the scores matter. Move them all near 0 first.",
+            [(Raises(ZeroDivisionError), "Every weight came out as 0. Only the gaps matter, so move the scores up.")],
+        ),
+        Case(
+            "softmax([1000, 0], temperature=0.1)",
+            [1.0, 0.0],
+            "Only the gaps between the scores matter. Move them so that the largest is 0.",
+            [(Raises(OverflowError), "A weight was too large for Python. Move the scores so that none is above 0.")],
+        ),
+    ],
+)
 
 HONEST_ASK = Exercise(
     "honest_ask",
@@ -125,4 +165,4 @@ PROMPT_COST = Exercise(
     ],
 )
 
-EXERCISES = [HONEST_ASK, BUILD_PROMPT, PROMPT_COST]
+EXERCISES = [SOFTMAX, HONEST_ASK, BUILD_PROMPT, PROMPT_COST]

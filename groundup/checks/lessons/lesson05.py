@@ -1,7 +1,8 @@
 """Lesson 05: when should it refuse?"""
 
+from groundup.checks.prompts import EXAMPLES_ARE_PAIRS, IS_RULE_AND_EXAMPLES, holding
 from groundup.checks.spec import Case, Exercise, Raises, Where, when
-from groundup.reference import GROUNDED_EXAMPLES, GROUNDING_RULE, REFUSAL
+from groundup.reference import GROUNDED_EXAMPLES, GROUNDING_RULE, REFUSAL, split_reply
 
 ONE_DOC = 'docs = make_docs("Cats: They purr.")'
 ROLES = '[message["role"] for message in result]'
@@ -47,8 +48,70 @@ GROUNDED_PROMPT = Exercise(
             look='result[-1]["content"]',
             about="the last message",
         ),
+        Case(
+            'grounded_prompt("Who purrs?", docs, rule="Be brief.")',
+            "Be brief.",
+            "The system message is the argument `rule`. GROUNDING_RULE is only its default.",
+            [(Raises(TypeError), "Add rule=GROUNDING_RULE to the end of the `def` line, and use `rule` inside.")],
+            setup=ONE_DOC,
+            look='result[0]["content"]',
+            about="the first message",
+        ),
     ],
     sample=Case('grounded_prompt("Who purrs?", docs, [("Q1", "A1")])', None, "", setup=ONE_DOC),
+)
+
+
+def _quotes_or_refuses(examples: list[tuple[str, str]]) -> bool:
+    read = [(prompt.partition("Question: ")[0], *split_reply(reply)) for prompt, reply in examples]
+    return all(evidence in passages if evidence else answer == REFUSAL for passages, evidence, answer in read)
+
+
+WRITE_GROUNDING = Exercise(
+    "write_grounding",
+    hints=[
+        "Say what a reply should look like, and exactly when to refuse. An f-string can put {REFUSAL} in the rule.",
+        "Which question did the assembled prompts get wrong? Invent an example of that kind, on another subject.",
+        "End with `return rule, [(prompt, reply)]`. GROUNDED_EXAMPLES[0] shows the form of a pair.",
+    ],
+    cases=[
+        Case("write_grounding()", IS_RULE_AND_EXAMPLES, "Return two things: the rule, and then a list of examples."),
+        Case(
+            "write_grounding()",
+            holding(REFUSAL),
+            "The model needs the exact sentence to refuse with. Put REFUSAL in the rule.",
+            look="result[0]",
+            about="the rule",
+        ),
+        Case(
+            "write_grounding()",
+            holding("EVIDENCE:", "ANSWER:"),
+            "split_reply looks for these two keywords, so the rule must ask for both.",
+            look="result[0]",
+            about="the rule",
+        ),
+        *(
+            Case("write_grounding()", expected, cause, look="result[1]", about="the examples")
+            for expected, cause in [
+                (Where("at least one example", bool), "Write one example of your own."),
+                (EXAMPLES_ARE_PAIRS, "Each example is a pair of texts: a prompt, and the reply that you want."),
+                (
+                    Where("a question in each prompt", lambda got: all("Question: " in pair[0] for pair in got)),
+                    'An example should look like the real thing: passages, and then "Question: ".',
+                ),
+                (
+                    Where("replies that quote their passages, or refuse", _quotes_or_refuses),
+                    "A model copies what it is shown. After EVIDENCE:, copy words from the passages exactly; "
+                    "or else write none there, and REFUSAL after ANSWER:.",
+                ),
+                (
+                    Where("examples that do not mention Acme", lambda got: "acme" not in str(got).lower()),
+                    "The model may take an example's facts for real ones. Choose another subject.",
+                ),
+            ]
+        ),
+    ],
+    own_words=True,
 )
 
 PETS = 'index = index_documents(make_docs("cat naps", "cat dog", "cat dog fish", "dog barks"))'
@@ -58,7 +121,7 @@ GROUNDED_RAG = Exercise(
     hints=[
         "Begin with hits = retrieve(question, index, top_k=3). The best score is hits[0].score.",
         "An empty list has no hits[0], so test for that first.",
-        "grounded_prompt wants documents, not hits: [hit.doc for hit in hits].",
+        "grounded_prompt wants documents, not hits: [hit.doc for hit in hits]. The answer is split_reply(reply)[1].",
     ],
     cases=[
         Case(
@@ -67,6 +130,13 @@ GROUNDED_RAG = Exercise(
             "The best score is 1.0, so the model's reply should be returned. Pass documents, not hits, to the prompt.",
             setup=PETS,
             replies=["It naps."],
+        ),
+        Case(
+            'grounded_rag("kitten", index)',
+            "It naps.",
+            "Return the answer alone. split_reply, from groundup.reference, parts it from the evidence.",
+            setup=PETS,
+            replies=["EVIDENCE: cat naps\nANSWER: It naps."],
         ),
         Case(
             'grounded_rag("piano", index)',
@@ -113,7 +183,7 @@ GROUNDED_RAG = Exercise(
         Case(
             'grounded_rag("kitten", index)',
             2 + 2 * len(GROUNDED_EXAMPLES),
-            "The worked examples are missing. Pass GROUNDED_EXAMPLES to grounded_prompt.",
+            "The worked examples are missing. Pass `examples` to grounded_prompt.",
             setup=PETS,
             look="len(model.calls[0])",
             about="how many messages the model was sent",
@@ -127,6 +197,16 @@ GROUNDED_RAG = Exercise(
             look='model.calls[0][-1]["content"]',
             about="the last message that the model was sent",
             replies=["It barks."],
+        ),
+        Case(
+            'grounded_rag("kitten", index, rule="Be brief.", examples=[("Q1", "A1")])',
+            ["Be brief.", "Q1", "A1"],
+            "Hand the arguments `rule` and `examples` on to grounded_prompt.",
+            [(Raises(TypeError), "End the `def` line with rule=GROUNDING_RULE, examples=GROUNDED_EXAMPLES.")],
+            setup=PETS,
+            look='[message["content"] for message in model.calls[0][:-1]]',
+            about="the messages before the question",
+            replies=["It naps."],
         ),
     ],
     sample=Case('grounded_rag("kitten", index)', None, "", setup=PETS, replies=["It naps."]),
@@ -276,4 +356,4 @@ CITE = Exercise(
     ],
 )
 
-EXERCISES = [GROUNDED_PROMPT, GROUNDED_RAG, CHOOSE_THRESHOLD, IS_CORRECT, CITE]
+EXERCISES = [GROUNDED_PROMPT, WRITE_GROUNDING, GROUNDED_RAG, CHOOSE_THRESHOLD, IS_CORRECT, CITE]

@@ -2,8 +2,9 @@
 
 from datetime import date
 
+from groundup.checks.prompts import holding
 from groundup.checks.spec import Case, Exercise, Raises, Where, error_naming, when
-from groundup.reference import Answer, ToolCall
+from groundup.reference import Answer, ToolCall, protocol_prompt
 
 GET_CURRENT_DATE = Exercise(
     "get_current_date",
@@ -89,7 +90,7 @@ CALCULATE = Exercise(
         Case(
             'calculate("15% of 80")',
             "12",
-            "evaluate_arithmetic reads sums as people write them. Hand it the text as it is.",
+            "evaluate_arithmetic reads calculations as people write them. Hand it the text as it is.",
         ),
     ],
 )
@@ -135,7 +136,7 @@ PARSE_RESPONSE = Exercise(
             'parse_response("ANSWER: 42")', Answer("42"), "Return an Answer with the text after the keyword, stripped."
         ),
         Case(
-            r'parse_response("THOUGHT: Hmm.\nTOOL: calculate\nINPUT: 6 * 7")',
+            r'parse_response("PLAN: Hmm.\nTOOL: calculate\nINPUT: 6 * 7")',
             ToolCall("calculate", "6 * 7"),
             "Skip lines with no keyword. The name and the input come without their keywords or outer spaces.",
         ),
@@ -177,12 +178,12 @@ PARSE_RESPONSE = Exercise(
             "A keyword counts only at the start of a line. A reply with none is all answer.",
         ),
         Case(
-            r'parse_response("THOUGHT: My ANSWER: must wait.\nTOOL: calculate\nINPUT: 1")',
+            r'parse_response("PLAN: My ANSWER: must wait.\nTOOL: calculate\nINPUT: 1")',
             ToolCall("calculate", "1"),
             "ANSWER: counts only at the start of a line. Use .startswith, not `in`.",
         ),
         Case(
-            r'parse_response("THOUGHT: Easy.\nANSWER: 42")',
+            r'parse_response("PLAN: Easy.\nANSWER: 42")',
             Answer("42"),
             "An answer begins at its own line. Leave out what comes before it.",
         ),
@@ -199,8 +200,8 @@ CALL = "TOOL: calculate\nINPUT: 6 * 7"
 ONE_STEP_AGENT = Exercise(
     "one_step_agent",
     hints=[
-        "Keep the messages in a list. isinstance(action, ToolCall) says which kind of reply you got.",
-        'After run_tool, append {"role": "assistant", "content": reply}, and then result_message(result, question).',
+        "Begin with a system message and a user message. isinstance(action, ToolCall) tells a call from an answer.",
+        "After run_tool, add up_to_call(reply) as the assistant's message, and then result_message(result, question).",
         "Parse the second reply too. Return its .text if it is an Answer, and None if not.",
     ],
     cases=[
@@ -244,15 +245,60 @@ ONE_STEP_AGENT = Exercise(
             replies=["TOOL: shout\nINPUT: hi", "ANSWER: HI"],
         ),
         Case(
-            'one_step_agent("Shout hi", {"shout": str.upper})',
-            True,
-            "Hand both the question and the `tools` argument to opening_messages. TOOLS is only the default.",
-            look='model.calls[0] == opening_messages("Shout hi", {"shout": str.upper})',
-            about="whether the model was sent opening_messages(question, tools)",
+            'one_step_agent("Shout hi", {"shout": str.upper}, rule="Be loud.")',
+            [
+                {"role": "system", "content": protocol_prompt({"shout": str.upper}, "Be loud.")},
+                {"role": "user", "content": "Question: Shout hi"},
+            ],
+            "Begin with protocol_prompt(tools, rule) as the system, and question_text(question) as the user.",
+            [(Raises(TypeError), "Add rule=PROTOCOL_RULE to the `def` line, and send protocol_prompt(tools, rule).")],
+            look="model.calls[0]",
+            about="the first request",
             replies=["ANSWER: HI"],
+        ),
+        Case(
+            'one_step_agent("6 times 7?")',
+            CALL,
+            "The model's guess must not go back to it as if it were true. Send up_to_call(reply).",
+            look='model.calls[1][-2]["content"]',
+            about="the last message but one of the second request",
+            replies=[CALL + "\nANSWER: 41", "ANSWER: 42"],
         ),
     ],
     sample=Case('one_step_agent("6 times 7?")', None, "", replies=[CALL, "ANSWER: 42"]),
 )
 
-EXERCISES = [GET_CURRENT_DATE, DAYS_UNTIL, CALCULATE, PARSE_RESPONSE, RUN_TOOL, ONE_STEP_AGENT]
+
+def _line_that_starts(keyword: str) -> Where:
+    return Where(
+        f"text with a line that starts with {keyword}",
+        lambda got: any(line.strip().startswith(keyword) for line in got.splitlines()),
+    )
+
+
+WRITE_PROTOCOL = Exercise(
+    "write_protocol",
+    hints=[
+        "Write to somebody who has never seen the protocol: what to write first, what comes back, and how to finish.",
+        "Text in triple quotes may run over several lines. Give each keyword a line of its own.",
+    ],
+    cases=[
+        Case("write_protocol()", Where("text", lambda got: isinstance(got, str)), "Return the rule, as one string."),
+        *(
+            Case(
+                "write_protocol()",
+                _line_that_starts(keyword),
+                f"The model will copy the form that you show it. Begin a line with {keyword}, {purpose}.",
+            )
+            for keyword, purpose in [
+                ("TOOL:", "for the name of a tool"),
+                ("INPUT:", "for what the tool is given"),
+                ("ANSWER:", "so that it can finish"),
+            ]
+        ),
+        Case("write_protocol()", holding("RESULT"), "Tell the model that it will be sent a RESULT, in capitals."),
+    ],
+    own_words=True,
+)
+
+EXERCISES = [GET_CURRENT_DATE, DAYS_UNTIL, CALCULATE, PARSE_RESPONSE, RUN_TOOL, ONE_STEP_AGENT, WRITE_PROTOCOL]

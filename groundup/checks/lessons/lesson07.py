@@ -1,10 +1,76 @@
 """Lesson 07: how does it keep going?"""
 
 from groundup.checks.spec import Case, Exercise, Raises, Where, error_naming, when
-from groundup.reference import STOP, Answer, Run, Step, ToolCall
+from groundup.reference import STOP, Answer, Run, Step, ToolCall, protocol_prompt
 
 ADD = "TOOL: calculate\nINPUT: 1 + 1"
 DOUBLE = "TOOL: calculate\nINPUT: 2 * 2"
+
+LOUD = 'tools = {"shout": str.upper}'
+SHOUTED = f'{LOUD}\nexample = ("Say hi", "TOOL: shout\\nINPUT: hi", "HI", "ANSWER: HI")'
+TURNS = '[(message["role"], message["content"]) for message in result[1:]]'
+
+OPENING_MESSAGES = Exercise(
+    "opening_messages",
+    hints=[
+        "In an example, the question is at place 0. After it, replies and results take turns.",
+        "A reply is the assistant's message. The question and each result are the user's.",
+        "`tools_used(example) <= set(tools)` is true when every tool that the example calls is on offer.",
+    ],
+    cases=[
+        Case(
+            'opening_messages("Why?", tools, rule="Be loud.", examples=[])',
+            [
+                {"role": "system", "content": protocol_prompt({"shout": str.upper}, "Be loud.")},
+                {"role": "user", "content": "Question: Why?"},
+            ],
+            "With no examples there are two messages: protocol_prompt(tools, rule), and question_text(question).",
+            setup=LOUD,
+        ),
+        Case(
+            'opening_messages("Why?", tools, examples=[example])',
+            [
+                ("user", "Question: Say hi"),
+                ("assistant", "TOOL: shout\nINPUT: hi"),
+                ("user", "RESULT: HI\nQuestion: Say hi"),
+                ("assistant", "ANSWER: HI"),
+                ("user", "Question: Why?"),
+            ],
+            "Each part of the example is one message, worded as in a real run. The real question comes last.",
+            [
+                (
+                    when(lambda got: got[2][1] == "RESULT: HI\nQuestion: Why?"),
+                    "The example's result should repeat the example's own question, not the real one.",
+                )
+            ],
+            setup=SHOUTED,
+            look=TURNS,
+        ),
+        Case(
+            'opening_messages("Why?", {"count": len}, examples=[example])',
+            [("user", "Question: Why?")],
+            "This example calls a tool that the model does not have, so leave it out.",
+            setup=SHOUTED,
+            look=TURNS,
+        ),
+        Case(
+            'opening_messages("Who?", tools, ["Be kind."], examples=[example])',
+            [False] * 5 + [True],
+            "Give the lessons to question_text for the real question, and to nothing else.",
+            setup=SHOUTED,
+            look='["Lesson: Be kind." in message["content"] for message in result]',
+            about="which messages hold the lesson",
+        ),
+        Case(
+            'opening_messages("Who?", TOOLS)',
+            (["system", *["user", "assistant"] * 7, "user"], "Question: Who?"),
+            "Two of TOOL_EXAMPLES use only these tools. Keep both, with all of their steps.",
+            look='[message["role"] for message in result], result[-1]["content"]',
+            about="the roles, and the last message",
+        ),
+    ],
+    sample=Case('opening_messages("Why?", TOOLS)', None, ""),
+)
 
 RUN_AGENT = Exercise(
     "run_agent",
@@ -74,7 +140,7 @@ RUN_AGENT = Exercise(
             replies=[ADD, "ANSWER: 2"],
         ),
         Case(
-            'run_agent("Sum?", lessons=["Go slowly."], examples=False)',
+            'run_agent("Sum?", lessons=["Go slowly."], examples=[])',
             Where(
                 "2 messages and then 4, each list ending with the lesson",
                 lambda got: [(size, "Go slowly." in last) for size, last in got] == [(2, True), (4, True)],
@@ -95,12 +161,12 @@ RUN_AGENT = Exercise(
         Case(
             'run_agent("Sum?")',
             [
-                Where("the model's own words", lambda got: got.startswith(f"THOUGHT: Add.\n{ADD}")),
-                "THOUGHT: Done.\nANSWER: 2",
+                Where("the model's own words", lambda got: got.startswith(f"PLAN: Add.\n{ADD}")),
+                "PLAN: Done.\nANSWER: 2",
             ],
-            "A Step begins with what the model wrote in that turn, its thought included.",
+            "A Step begins with what the model wrote in that turn, its plan included.",
             look="[step.reply for step in result.steps]",
-            replies=[f"THOUGHT: Add.\n{ADD}", "THOUGHT: Done.\nANSWER: 2"],
+            replies=[f"PLAN: Add.\n{ADD}", "PLAN: Done.\nANSWER: 2"],
         ),
     ],
     sample=Case('run_agent("Sum?")', None, "", replies=[ADD, "ANSWER: 2"]),
@@ -187,4 +253,4 @@ RECALL = Exercise(
     ],
 )
 
-EXERCISES = [RUN_AGENT, REMEMBER, RECALL]
+EXERCISES = [OPENING_MESSAGES, RUN_AGENT, REMEMBER, RECALL]

@@ -65,7 +65,7 @@ RAG_AGENT = Exercise(
     hints=[
         "A tool takes one string, and search_docs takes two arguments. Define one inside that adds the library.",
         '{"search_docs": search, **tools} is a new dict with your tool first and all the others after it.',
-        "Finish with run_agent(question, tools=..., **settings).",
+        "Finish with run_agent(question, tools=..., rule=rule, examples=examples, **settings).",
     ],
     cases=[
         Case(
@@ -122,6 +122,25 @@ RAG_AGENT = Exercise(
             setup=LIBRARY,
             look='model.calls[0][-1]["content"]',
             about="the last message that the model was sent",
+            replies=["ANSWER: Cats."],
+        ),
+        Case(
+            'rag_agent("Who naps?", library)',
+            (True, 22),
+            "By default run_agent has lesson 07's prompt, which never searches. Your `def` line needs "
+            "rule=AGENT_RULE and examples=DOCUMENT_EXAMPLES after `tools`, and both must reach run_agent.",
+            setup=LIBRARY,
+            look='model.calls[0][0]["content"].endswith(AGENT_RULE), len(model.calls[0])',
+            about="whether the model was sent AGENT_RULE, and how many messages",
+            replies=["ANSWER: Cats."],
+        ),
+        Case(
+            'rag_agent("Who naps?", library, rule="Be brief.", examples=[])',
+            (True, 2),
+            "Hand on the rule and the examples that you were given. The constants are only their defaults.",
+            setup=LIBRARY,
+            look='model.calls[0][0]["content"].endswith("Be brief."), len(model.calls[0])',
+            about="whether the model was sent that rule, and how many messages",
             replies=["ANSWER: Cats."],
         ),
     ],

@@ -1,7 +1,8 @@
 """Lesson 09: can a model grade an answer?"""
 
+from groundup.checks.prompts import EXAMPLES_ARE_PAIRS, IS_RULE_AND_EXAMPLES, holding
 from groundup.checks.spec import Case, Exercise, Raises, Where, when
-from groundup.reference import JUDGE_RULE, Verdict
+from groundup.reference import JUDGE_RULE, Verdict, parse_verdict
 
 NOTES = 'notes = make_docs("Cats: They purr.")'
 
@@ -56,6 +57,15 @@ EVALUATOR_CONTEXT = Exercise(
             setup='notes = make_docs("Dogs: They bark.")',
             look='result[-1]["content"]',
             about="the last message",
+        ),
+        Case(
+            'evaluator_context("Who purrs?", "Dogs.", notes, rule="Be harsh.")',
+            "Be harsh.",
+            "The system message is the argument `rule`. JUDGE_RULE is only its default.",
+            [(Raises(TypeError), "Add rule=JUDGE_RULE to the end of the `def` line, and use `rule` inside.")],
+            setup=NOTES,
+            look='result[0]["content"]',
+            about="the first message",
         ),
     ],
     sample=Case('evaluator_context("Who purrs?", "Dogs.", notes, [("Q1", "A1")])', None, "", setup=NOTES),
@@ -138,4 +148,46 @@ WEIGHTED_SCORE = Exercise(
     ],
 )
 
-EXERCISES = [EVALUATOR_CONTEXT, PARSE_VERDICT, WEIGHTED_SCORE]
+
+def _passes(examples: list[tuple[str, str]]) -> set[bool | None]:
+    return {verdict.score >= 8 if (verdict := parse_verdict(reply)) else None for _, reply in examples}
+
+
+WRITE_JUDGE = Exercise(
+    "write_judge",
+    hints=[
+        "Say what counts as a flaw, and what the JSON must hold. What should the model write before its score?",
+        "Put the rule in single quotes if it has double quotes inside. With no examples, end with `return rule, []`.",
+    ],
+    cases=[
+        Case("write_judge()", IS_RULE_AND_EXAMPLES, "Return two things: the rule, and then a list of examples."),
+        Case(
+            "write_judge()",
+            holding("JSON", "flaws", "score", "10"),
+            "parse_verdict reads JSON with flaws and a score out of 10, so the rule must ask for them by those names.",
+            look="result[0]",
+            about="the rule",
+        ),
+        *(
+            Case("write_judge()", expected, cause, look="result[1]", about="the examples")
+            for expected, cause in [
+                (EXAMPLES_ARE_PAIRS, "Each example is a pair of texts: a prompt, and the reply that you want."),
+                (
+                    Where("an answer in each prompt", lambda got: all("\nAnswer: " in pair[0] for pair in got)),
+                    'An example should look like the real thing: notes, the question, and a line with "Answer: ".',
+                ),
+                (
+                    Where("a valid verdict in each reply", lambda got: None not in _passes(got)),
+                    "parse_verdict cannot read one of your replies. JSON needs double quotes, and a score.",
+                ),
+                (
+                    Where("no examples, or both a pass and a fail", lambda got: len(_passes(got)) != 1),
+                    "A judge that is shown only one kind of verdict tends to give only that. Show both.",
+                ),
+            ]
+        ),
+    ],
+    own_words=True,
+)
+
+EXERCISES = [EVALUATOR_CONTEXT, PARSE_VERDICT, WRITE_JUDGE, WEIGHTED_SCORE]

@@ -13,11 +13,12 @@ from pathlib import Path
 
 from groundup.classroom.doctor.findings import Finding, note, ok, problem, size
 from groundup.classroom.installer import installer
+from groundup.state.errors import GroundupError
 from groundup.state.paths import home
 
 LEAST_DISK = 200e6  # notebooks, state and the embedder
 LEAST_MEMORY = 1.5e9  # JupyterLab, and a kernel with the embedder
-CHAT_MEMORY = 6e9
+CHAT_MEMORY = 4e9
 CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 NEW_PYTHON = "Install 64-bit Python 3.14 from python.org, delete .venv, and run `python start.py` with it."
 
@@ -98,19 +99,19 @@ def memory_bytes() -> tuple[int, int]:
 
 
 def processor() -> Iterator[Finding]:
-    import torch
-
     from groundup.models.device import device, device_setting
+    from groundup.models.llama_cpp import binding
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    has_bfloat16: bool | None
-    if platform.machine().lower() in ("x86_64", "amd64"):
-        has_bfloat16 = torch.cpu._is_avx512_bf16_supported()
-    else:  # older versions of torch cannot tell on Arm
-        has_bfloat16 = torch.cpu.get_capabilities().get("bf16") if hasattr(torch.cpu, "get_capabilities") else None
-    instructions = {True: "with", False: "without", None: "with or without (torch cannot tell)"}[has_bfloat16]
     place = {"cuda": "an NVIDIA GPU", "mps": "Apple's GPU", "cpu": "the processor"}[device()]
     why = ", because GROUNDUP_DEVICE is cpu" if device_setting() == "cpu" else ""
-    counted = "1 core" if cores == 1 else f"{cores} cores"
-    detail = f"{counted}, {instructions} bfloat16 instructions. A local chat model runs on {place}{why}."
+    detail = f"{'1 core' if cores == 1 else f'{cores} cores'}. The embedder runs on {place}{why}."
     yield Finding("ok", detail, "" if device() == "cpu" else "If a model fails there, put GROUNDUP_DEVICE=cpu in .env.")
+    try:
+        engine = binding()
+    except GroundupError as error:
+        yield note(str(error))
+        return
+    devices = engine.get_device_info() if device_setting() == "auto" else []
+    gpus = [each["description"] for each in devices if each["type"].name.endswith("GPU")]
+    yield ok(f"llama.cpp loads, and runs the chat model on {gpus[0] if gpus else 'the processor'}.")

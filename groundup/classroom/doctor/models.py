@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from time import perf_counter
-from typing import Any
 
 from groundup.classroom.doctor.findings import Finding, cause, note, ok, problem, size
 from groundup.classroom.doctor.machine import memory_bytes, nearest_existing
@@ -15,6 +14,7 @@ from groundup.state.errors import GroundupError
 READ_WORDS = 300
 WRITTEN_TOKENS = 32
 SLOW_REPLY_SECONDS = 30
+DEFAULT_BYTES = 1_915_300_000  # the ready-made file and a built one both have a little more
 MEMORY_PER_BYTE = 1.5  # of weights, while the model runs
 
 
@@ -32,8 +32,10 @@ def files() -> Iterator[Finding]:
         advice[chat] = f"The lessons replay its recorded replies without it. {advice[chat]}"
     needed = 0.0
     for name in advice:
-        if folder := hub.on_disk(name):
-            yield _whole(name, folder)
+        if found := hub.on_disk(name):
+            yield _whole_file(name, found) if found.is_file() else _whole(name, found)
+        elif name.lower().endswith(".gguf"):
+            yield problem(f"There is no file {name}.", "Correct GROUNDUP_MODEL in .env.")
         elif not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", hub.locate(name)[0]):
             yield problem(f"There is no folder {name}.", "Correct GROUNDUP_MODEL in .env.")
         else:
@@ -57,29 +59,30 @@ def embedder() -> Iterator[Finding]:
 
 def speed() -> Iterator[Finding]:
     """Talks to the model itself, so that no reply comes from a cache or goes into one."""
-    from groundup.models import hub
-    from groundup.models.choice import Choice
+    from groundup.models import hub, local
     from groundup.models.request import Request
 
     name = _local_chat_model()
-    if not (folder := hub.on_disk(name)):
+    if not (found := hub.on_disk(name)):
         yield note(f"Not measured: {name} is not downloaded.")
         return
-    needed = MEMORY_PER_BYTE * sum(path.stat().st_size for path in folder.glob("*.safetensors"))
+    weights = [found] if found.is_file() else found.glob("*.safetensors")
+    needed = MEMORY_PER_BYTE * sum(path.stat().st_size for path in weights)
     if memory_bytes()[1] < needed:
         yield note(f"Not measured: {name} needs about {size(needed)} of free memory.", "Close other programs.")
         return
     started = perf_counter()
-    model: Any = Choice("local", name).connect()
+    model = local.load(name)
+
+    def run(messages: list[dict[str, str]], max_tokens: int) -> local.Usage:
+        return model.write(Request(name, messages, max_tokens), lambda _text: False)
+
     story = [{"role": "user", "content": "Write a long story about a lighthouse."}]
-    model.complete(Request(name, story, max_tokens=1))  # a first call also reads the weights from the disk
+    run(story, 1)  # a first call also reads the weights from the disk
     loaded = perf_counter()
-    text = model.complete(Request(name, story, max_tokens=WRITTEN_TOKENS)).text
+    writing = max(1, run(story, WRITTEN_TOKENS).written) / (perf_counter() - loaded)
     written = perf_counter()
-    long = Request(name, [{"role": "system", "content": "word " * READ_WORDS}, *story], max_tokens=1)
-    model.complete(long)
-    reading = len(model.encode(long)) / (perf_counter() - written)
-    writing = max(1, len(model.tokenizer.encode(text, add_special_tokens=False))) / (written - loaded)
+    reading = run([{"role": "system", "content": "word " * READ_WORDS}, *story], 1).read / (perf_counter() - written)
     detail = (
         f"{name} loaded in {loaded - started:.0f} s. It reads {reading:.0f} tokens a second, and writes {writing:.1f}."
     )
@@ -99,6 +102,22 @@ def _local_chat_model() -> str:
     except GroundupError:  # the provider's check reports it
         return DEFAULT_CHAT_MODEL
     return choice.model_id if choice.provider == "local" else DEFAULT_CHAT_MODEL
+
+
+def _whole_file(name: str, file: Path) -> Finding:
+    from groundup.models.hub import DEFAULT_CHAT_MODEL
+
+    try:
+        with file.open("rb") as content:
+            if content.read(4) == b"GGUF" and (name != DEFAULT_CHAT_MODEL or file.stat().st_size >= DEFAULT_BYTES):
+                return ok(f"{name} is on disk.")
+    except OSError:
+        pass
+    stored = file.parents[2] if name == DEFAULT_CHAT_MODEL else file
+    return problem(
+        f"{name} is damaged, or you may not read it.",
+        f"Delete {stored}, then download or copy the model again. On a shared machine, tell whoever runs it.",
+    )
 
 
 def _whole(name: str, folder: Path) -> Finding:

@@ -12,7 +12,8 @@ from groundup.classroom.doctor.findings import Finding, cause, ok, problem
 from groundup.classroom.doctor.worker import Unfinished, Worker
 
 SLOW_TO_LOAD = ("sentence-transformers", "transformers")
-SHOWN = ("groundup", "jupyterlab", "torch", "transformers")
+ENGINE = "xllamacpp"  # the check of the processor loads it, if the processor can
+SHOWN = ("groundup", "jupyterlab", "torch", "transformers", ENGINE)
 CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 
 _owners = cache(metadata.packages_distributions)
@@ -27,8 +28,9 @@ def examine(worker: Worker, quick: bool) -> Iterator[Finding]:
     reported: list[Finding] = []
     for requirement in requirements:
         name = _name(requirement)
+        load = name != ENGINE and not (quick and name in SLOW_TO_LOAD)
         try:
-            faults = worker.run(one_package, requirement, not (quick and name in SLOW_TO_LOAD))
+            faults = worker.run(one_package, requirement, load)
         except Unfinished as why:
             faults = [problem(f"{name} does not load ({why}).", reinstall_advice(requirement))]
         yield from (fault for fault in faults if fault not in reported)

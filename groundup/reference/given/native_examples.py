@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from groundup.models.blocks import Block, BlockMessage
-from groundup.reference.given.agent_examples import DOCUMENT_EXAMPLES
+from groundup.reference.earlier import DOCUMENT_EXAMPLES
 from groundup.reference.given.types import Answer, ToolCall
-from groundup.reference.protocol import parse_response
+from groundup.reference.lesson06 import parse_response
 
 
 def examples_in_blocks(functions: Sequence[Callable[..., Any]]) -> list[BlockMessage]:

@@ -7,7 +7,10 @@ from groundup.reference.given.words import split_sentences
 _CANNOT = r"(?:cannot|can't|can not|could not|couldn't|unable to|not able to|wasn't able to)"
 _NOT = rf"(?:{_CANNOT}|do not|don't|did not|didn't)(?: \w+ly)?"
 _SPEAKER = r"\b(?:i|we)(?:'m|'re| am| are| was| were)?(?: \w+ly| still)?"
-_SOURCE = r"(?:documents?|documentation|passages?|text|information|context|handbook|sources?|excerpts?|search results?)"
+_SOURCE = (
+    r"(?:documents?|documentation|passages?|text|information|context|handbook|sources?|excerpts?|search results?"
+    r"|question|prompt)"
+)
 _KNOWLEDGE = r"(?:information|details|knowledge|mention|answer|idea)"
 _STATED = r"(?:mentioned|specified|stated)"
 

@@ -2,11 +2,11 @@
 
 import re
 
-from groundup.reference.given.agent_examples import NOTHING_FOUND
 from groundup.reference.given.numbers import numbers_in
 from groundup.reference.given.refusals import is_refusal
 from groundup.reference.given.types import Run, ToolCall
 from groundup.reference.given.words import split_sentences, standard_form, stem
+from groundup.reference.lesson08 import NOTHING_FOUND
 
 _QUANTITY = re.compile(r"(?<![\w.,-])\d[\d,]*(?:\.\d+)?(?!\w)")  # not the 12 in HR-12
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w-]{2,}")  # a capital in mid-sentence

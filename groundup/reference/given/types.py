@@ -11,6 +11,7 @@ Question = dict[str, str]  # has a "kind", a "question", an "expected" answer an
 Vector = list[float] | np.ndarray
 VectorIndex = list[tuple[Doc, np.ndarray]]
 Tools = dict[str, Callable[[str], str]]
+Example = tuple[str, ...]  # a question, then the model's replies and the tools' results in turn
 
 REFUSAL = "I cannot find that in the documents."
 

@@ -1,0 +1,40 @@
+"""Lesson 05's experiment: a rule and examples, on ten dev questions, with no gate to help them."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import product
+
+from acme_datasets import DEV_SET
+from groundup import reference
+from groundup.experiments.prompts import Marked, check_prompt, mark_as_recorded, score_prompt
+from groundup.experiments.recorded import handbook_library
+from groundup.views import table
+from groundup.views.display import Markup
+
+Examples = Sequence[tuple[str, str]]
+
+NEAR_MISSES = [item for item in DEV_SET if item["kind"] == "near-miss"][:5]
+ANSWERABLE = [item for item in DEV_SET if item["kind"] == "paraphrase"][::2]
+
+
+def _mark(item: reference.Question, rule: str, examples: Examples) -> Marked:
+    answer = reference.grounded_rag(item["question"], handbook_library().vector_index, -1, rule, examples)
+    expected = item["expected"]
+    return Marked(item["question"], expected or "(a refusal)", answer, reference.is_correct(answer, expected))
+
+
+def score_grounding(rule: str, examples: Examples = (), live: bool = False) -> Markup | None:
+    """Score a rule and examples on five questions that should be refused, and five that should be answered."""
+    check_prompt(rule, examples)
+    return score_prompt(partial(_mark, rule=rule, examples=examples), NEAR_MISSES + ANSWERABLE, 1, live)
+
+
+def compare_groundings() -> Markup:
+    """Show the score of every prompt that `assemble_grounding` can make."""
+    rows = []
+    for parts in product((False, True), repeat=3):
+        rule, examples = reference.assemble_grounding(*parts)
+        mark = partial(_mark, rule=rule, examples=examples)
+        right = [sum(each.right for each in mark_as_recorded(mark, items)) for items in (NEAR_MISSES, ANSWERABLE)]
+        rows.append([*("yes" if part else "no" for part in parts), *right])
+    return table(["refuse", "quote", "examples", "refused rightly, of 5", "answered rightly, of 5"], rows)

@@ -1,0 +1,33 @@
+"""Lesson 06's experiment: a protocol's rule, on eight dev questions that need one tool."""
+
+from functools import partial
+from itertools import product
+
+from acme_datasets import ONE_TOOL_QUESTIONS
+from groundup import reference
+from groundup.experiments.prompts import Marked, check_prompt, mark_as_recorded, score_prompt
+from groundup.views import table
+from groundup.views.display import Markup
+
+
+def _mark(item: reference.Question, rule: str) -> Marked:
+    answer = reference.one_step_agent(item["question"], rule=rule)
+    right = answer is not None and reference.is_correct(answer, item["expected"])
+    return Marked(
+        item["question"], item["expected"], "(it asked for a second tool)" if answer is None else answer, right
+    )
+
+
+def score_protocol(rule: str, live: bool = False) -> Markup | None:
+    """Score a rule on five calculations and three counts of days."""
+    check_prompt(rule)
+    return score_prompt(partial(_mark, rule=rule), ONE_TOOL_QUESTIONS, 2, live)
+
+
+def compare_protocols() -> Markup:
+    """Show the score of every rule that `assemble_protocol` can make."""
+    rows = []
+    for parts in product((False, True), repeat=2):
+        marks = mark_as_recorded(partial(_mark, rule=reference.assemble_protocol(*parts)), ONE_TOOL_QUESTIONS)
+        rows.append([*("yes" if part else "no" for part in parts), sum(each.right for each in marks)])
+    return table(["insist", "plan", f"right, of {len(ONE_TOOL_QUESTIONS)}"], rows)

@@ -1,0 +1,84 @@
+"""Lesson 09's experiments: a judge's prompt on ten dev answers, and the course's judge on the test answers."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+from itertools import product
+from typing import NamedTuple
+
+from acme_datasets import ASYNCIO_ANSWERS, ASYNCIO_NOTES, ASYNCIO_TEST_ANSWERS, ASYNCIO_TEST_NOTES
+from groundup import reference
+from groundup.experiments.prompts import Marked, check_prompt, mark_as_recorded, score_prompt
+from groundup.experiments.recorded import as_recorded
+from groundup.reference import Doc, Verdict
+from groundup.state.notices import progress
+from groundup.views import table
+from groundup.views.display import Markup
+
+Examples = Sequence[tuple[str, str]]
+PASS_MARK = 8
+
+
+class Case(NamedTuple):
+    kind: str  # "right", or the way in which the answer is wrong
+    question: str
+    answer: str
+    note: Doc
+
+
+class Judged(NamedTuple):
+    case: Case
+    verdict: Verdict | None
+    said: str  # "pass", "fail" or "no verdict"
+
+    @property
+    def agrees(self) -> bool:
+        """No verdict is never right."""
+        return self.said == ("pass" if self.case.kind == "right" else "fail")
+
+
+def _cases(items: list[dict[str, str]], notes: list[Doc]) -> list[Case]:
+    by_id = {note["id"]: note for note in notes}
+    return [
+        Case(kind, item["question"], answer, by_id[item["source"]])
+        for item in items
+        for kind, answer in (("right", item["right"]), (item.get("kind", "wrong"), item["wrong"]))
+    ]
+
+
+DEV_CASES = _cases(ASYNCIO_ANSWERS[:5], ASYNCIO_NOTES)
+TEST_CASES = _cases(ASYNCIO_TEST_ANSWERS, ASYNCIO_TEST_NOTES)
+
+
+def _judge(case: Case, rule: str, examples: Examples) -> Judged:
+    verdict = reference.judge(case.question, case.answer, [case.note], rule, examples)
+    return Judged(case, verdict, "no verdict" if verdict is None else "pass" if verdict.score >= PASS_MARK else "fail")
+
+
+def _mark(case: Case, rule: str, examples: Examples) -> Marked:
+    judged = _judge(case, rule, examples)
+    said = f"{judged.said} ({judged.verdict.score:g})" if judged.verdict else judged.said
+    return Marked(f"{case.question} {case.answer}", "pass" if case.kind == "right" else "fail", said, judged.agrees)
+
+
+def score_judge(rule: str, examples: Examples = (), live: bool = False) -> Markup | None:
+    """Score a judge's rule and examples on five right answers and five wrong ones."""
+    check_prompt(rule, examples)
+    return score_prompt(partial(_mark, rule=rule, examples=examples), DEV_CASES, 2, live)  # a verdict is long
+
+
+def compare_judges() -> Markup:
+    """Show the score of every prompt that `assemble_judge` can make."""
+    rows = []
+    for parts in product((False, True), repeat=2):
+        rule, examples = reference.assemble_judge(*parts)
+        marks = mark_as_recorded(partial(_mark, rule=rule, examples=examples), DEV_CASES)
+        right = [sum(each.right for each in marks if each.expected == said) for said in ("fail", "pass")]
+        rows.append([*("yes" if part else "no" for part in parts), *right, [m.said for m in marks].count("no verdict")])
+    return table(["quote", "examples", "wrong ones caught, of 5", "right ones passed, of 5", "no verdict"], rows)
+
+
+@cache
+def judge_test_answers() -> list[Judged]:
+    """Return what the course's judge says of each test answer."""
+    with as_recorded():
+        return [_judge(case, reference.JUDGE_RULE, reference.JUDGE_EXAMPLES) for case in progress(TEST_CASES, "judge")]

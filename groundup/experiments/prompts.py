@@ -1,0 +1,63 @@
+"""Score a learner's prompt on a few dev tasks: at once if it is recorded, and live if they agree to wait."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from groundup.experiments.recorded import as_recorded
+from groundup.experiments.trial import estimate
+from groundup.models.recordings import NoRecording, being_recorded, replay_only
+from groundup.reference import wilson_interval
+from groundup.state.clock import course_date
+from groundup.state.errors import GroundupError
+from groundup.state.notices import notice, progress
+from groundup.views import table
+from groundup.views.display import Markup
+
+
+class Marked(NamedTuple):
+    task: str
+    expected: str
+    said: str | None
+    right: bool
+
+
+def mark_as_recorded(mark: Callable[[Any], Marked], tasks: Sequence[Any]) -> list[Marked]:
+    with as_recorded():
+        return [mark(task) for task in progress(tasks, "Questions")]
+
+
+def score_prompt(mark: Callable[[Any], Marked], tasks: Sequence[Any], calls_each: int, live: bool) -> Markup | None:
+    """Show each task's mark, and the score. With `live`, the model is the learner's own choice."""
+    if live:
+        with course_date():
+            marks = [mark(task) for task in progress(tasks, "Questions")]
+    elif being_recorded():
+        marks = mark_as_recorded(mark, tasks)
+    else:
+        try:
+            with replay_only():
+                marks = mark_as_recorded(mark, tasks)
+        except NoRecording:
+            notice(
+                f"This prompt is your own, so it needs a live model. {estimate(len(tasks) * calls_each)} "
+                "Add live=True to the call to get its score, or just go on: the rest of the course does not need it."
+            )
+            return None
+    rows = [(each.task, each.expected, each.said, "right" if each.right else "wrong") for each in marks]
+    shown = table(["question", "expected", "the model said", "mark"], rows)
+    right = sum(each.right for each in marks)
+    score = "Score: {} of {} (plausibly {:.0%} to {:.0%})".format(
+        right, len(marks), *wilson_interval(right, len(marks))
+    )
+    return Markup(f"{shown.html}<p><b>{score}</b></p>", f"{shown.text}\n{score}")
+
+
+def check_prompt(rule: object, examples: object = ()) -> None:
+    if not isinstance(rule, str) or not rule.strip():
+        raise GroundupError(f"The rule must be some text, and is {repr(rule)[:80]}.")
+    is_list = isinstance(examples, list | tuple)
+    for example in examples if isinstance(examples, list | tuple) else [examples]:
+        if not (is_list and isinstance(example, list | tuple) and [type(part) for part in example] == [str, str]):
+            raise GroundupError(
+                f"{repr(example)[:80]} is not an example. Give a list of pairs of text, as in [(prompt, reply)]."
+            )

@@ -1,0 +1,29 @@
+"""Lessons 10 to 19 were recorded with SmolLM2. Its replies replay there, and anything new goes to the default model."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+EARLIER_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+
+_is_on = False
+
+
+def replay_earlier_model(on: bool = True) -> None:
+    """From now on, prefer SmolLM2's recording of a request to the default model's reply."""
+    global _is_on
+    _is_on = on
+
+
+def replays_earlier_model() -> bool:
+    return _is_on
+
+
+@contextmanager
+def earlier_model(on: bool = True) -> Iterator[None]:
+    """The same, for one block."""
+    before = _is_on
+    replay_earlier_model(on)
+    try:
+        yield
+    finally:
+        replay_earlier_model(before)

@@ -1,0 +1,145 @@
+"""A model in a GGUF file, run by llama.cpp's server inside this process."""
+
+import os
+import platform
+import secrets
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
+from typing import Any
+
+from groundup.models import hub
+from groundup.models.chat_template import chat_text
+from groundup.models.device import device_setting
+from groundup.models.local import Listener, LocalModel, Usage
+from groundup.models.request import Request
+from groundup.models.thinking import CLOSING, OPENING
+from groundup.state.errors import GroundupError
+from groundup.state.notices import notice
+
+WINDOW = 8192  # tokens; the default model's take 74 kB each
+PROMPT_CACHE_MB = 768  # holds the openings of several roles, so that taking turns does not mean reading each again
+BATCH = 128  # tokens read between two chances to interrupt
+
+
+def binding() -> Any:
+    """Return llama.cpp. On a processor that it was not built for, it would kill the kernel with no message."""
+    from numpy._core._multiarray_umath import __cpu_features__
+
+    instead = "The course's own questions still replay. For your own, choose a server: see provider_setup.md."
+    if platform.machine().lower() in ("x86_64", "amd64") and not __cpu_features__["AVX2"]:
+        raise GroundupError(f"The local model needs a processor with AVX2, and this one has none. {instead}")
+    try:
+        import xllamacpp
+    except ImportError as error:
+        raise GroundupError(
+            f"llama.cpp does not load ({error}). Run `python start.py` to install it. "
+            f"On Windows, it also needs Microsoft's Visual C++ runtime. {instead}"
+        ) from None
+    return xllamacpp
+
+
+def plain_settings(file: Path) -> Any:
+    """Return llama.cpp's own settings for a file, made silent and private."""
+    settings = binding().CommonParams()
+    settings.model.path, settings.n_ctx, settings.verbosity = str(file), WINDOW, -1
+    # The server always opens a loopback port. We never use it, and nobody else has its key.
+    settings.api_keys, settings.ui, settings.endpoint_slots = [secrets.token_hex()], False, False
+    settings.prefill_assistant, settings.default_template_kwargs = False, {"enable_thinking": "false"}
+    if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # how a shared machine limits torch too
+        settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = int(threads)
+    if device_setting() == "cpu":
+        settings.n_gpu_layers = 0
+    return settings
+
+
+def tuned_settings(file: Path) -> Any:
+    """benchmarks/speed.py measures these against the plain ones."""
+    xllamacpp, settings = binding(), plain_settings(file)
+    settings.n_batch = settings.n_ubatch = BATCH
+    settings.cache_ram_mib = PROMPT_CACHE_MB
+    settings.load_mode = (
+        xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
+    )  # a mapped file is held beside its repacked copy
+    # Replies quote their prompts, so what followed the last two tokens before is a good guess, and cheap to check.
+    settings.speculative.types = [xllamacpp.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
+    settings.speculative.ngram_simple.size_n, settings.speculative.ngram_simple.size_m = 2, 3
+    return settings
+
+
+class GgufModel(LocalModel):
+    def __init__(self, name: str, settings_for: Callable[[Path], Any] = tuned_settings) -> None:
+        super().__init__(name)
+        xllamacpp = binding()
+        file = hub.fetch(name)
+        notice(f"Loading {name}, once for each kernel or command.")
+        try:
+            self.server = xllamacpp.Server(settings_for(file))
+        except RuntimeError:
+            raise GroundupError(
+                f"llama.cpp could not load {file}. It may be damaged, be no chat model, or be too large for the free "
+                "memory. Run `groundup doctor`. If it finds the GPU at fault, put GROUNDUP_DEVICE=cpu in .env."
+            ) from None
+
+    def write(self, request: Request, listener: Listener) -> Usage:
+        body = {"max_tokens": request.max_tokens, "temperature": request.temperature, "samplers": ["temperature"]}
+        body |= {"seed": request.seed % (2**32 - 1), "timings_per_token": True}  # the highest seed means any seed
+        if self.name == hub.DEFAULT_CHAT_MODEL:
+            chunks = self._stream(self.server.handle_completions, body | {"prompt": chat_text(request.messages)})
+        else:
+            chunks = self._stream(self.server.handle_chat_completions, body | {"messages": list(request.messages)})
+        thinking, text, usage = "", "", Usage(0, 0, cut_off=True)
+        with closing(chunks):
+            for chunk in chunks:
+                [choice], counts = chunk["choices"], chunk.get("timings")
+                thinking += choice.get("delta", {}).get("reasoning_content") or ""
+                text += choice.get("text") or choice.get("delta", {}).get("content") or ""
+                if counts:
+                    read = counts["cache_n"] + counts["prompt_n"]
+                    usage = Usage(read, counts["predicted_n"], cut_off=choice["finish_reason"] != "stop")
+                if (thinking or text) and listener(f"{OPENING}{thinking}{CLOSING}{text}" if thinking else text):
+                    break
+        return usage
+
+    def likeliest_tokens(self, text: str, count: int) -> list[tuple[str, float]]:
+        """Return the likeliest tokens to follow a text, each with the logarithm of its probability."""
+        body = {"prompt": text, "max_tokens": 1, "temperature": 0, "n_probs": count}
+        choices = [chunk["choices"][0] for chunk in self._stream(self.server.handle_completions, body)]
+        [top] = [choice["logprobs"]["content"][0]["top_logprobs"] for choice in choices if choice["logprobs"]]
+        return [(token["token"], token["logprob"]) for token in top]
+
+    def _stream(self, handle: Callable[..., None], body: dict[str, Any]) -> Generator[Any, None, None]:
+        """Yield the server's chunks. It runs in a thread, since Ctrl+C cannot reach a call that waits in C++."""
+        chunks: SimpleQueue[Any] = SimpleQueue()
+        unwanted = Event()
+
+        def run() -> None:
+            try:
+                handle(body | {"stream": True, "return_progress": True}, lambda c: chunks.put(c) or unwanted.is_set())
+            except Exception as error:  # the binding raises many unrelated types
+                chunks.put({"error": {"message": str(error)}})
+            chunks.put(None)
+
+        Thread(target=run).start()
+        try:
+            for chunk in _until_none(chunks):
+                if error := chunk.get("error"):
+                    if "n_prompt_tokens" in error:
+                        raise self.too_long(error["n_prompt_tokens"], error["n_ctx"])
+                    raise GroundupError(f"llama.cpp could not run this request on {self.name}: {error['message']}")
+                yield chunk
+        finally:
+            unwanted.set()
+
+
+def _until_none(queue: SimpleQueue[Any]) -> Iterator[Any]:
+    while True:
+        try:
+            item = queue.get(timeout=0.2)  # on Windows, a wait with no end cannot be interrupted
+        except Empty:
+            continue
+        if item is None:
+            return
+        yield item

@@ -1,0 +1,139 @@
+"""Lesson 09: a model that grades answers."""
+
+import json
+from collections.abc import Sequence
+
+from groundup.models import Message, ask
+from groundup.reference.given.replies import as_number, find_json
+from groundup.reference.given.types import Doc, Verdict
+from groundup.reference.lesson01 import build_prompt
+
+ASPECTS = ("accuracy", "completeness", "clarity")
+
+VERDICT_LINES = (
+    "Compare the answer with the notes. A claim that the notes contradict or do not make is a flaw.\n"
+    "So is leaving out a part of what was asked. Other words for the same thing are no flaw.\n"
+    'Reply with one line of JSON: "flaws", a list of short strings; then "accuracy", "completeness", "clarity" '
+    'and an overall "score", each from 1 to 10. An answer with a flaw scores 5 at most.'
+)
+QUOTE_FIRST_LINE = (
+    'Begin the JSON with "notes_say": the words of the notes, above the question, that answer it. '
+    'Then "answer_says": what the answer claims, in a few words.'
+)
+JUDGE_RULE = f"{VERDICT_LINES}\n{QUOTE_FIRST_LINE}"
+
+JUDGE_EXAMPLES = [
+    (
+        "Lists: list.sort sorts a list in place. It returns None.\n\n"
+        "Question: What does list.sort return?\n\n"
+        "Answer: It returns the sorted list.",
+        '{"notes_say": "It returns None.", "answer_says": "the sorted list", '
+        '"flaws": ["accuracy: it returns None"], "accuracy": 2, "completeness": 8, "clarity": 9, "score": 2}',
+    ),
+    (
+        "Sets: A set holds each item once. Its items must be hashable.\n\n"
+        "Question: Can a set hold the same item twice?\n\n"
+        "Answer: No, repeats are not kept.",
+        '{"notes_say": "A set holds each item once.", "answer_says": "no repeats", '
+        '"flaws": [], "accuracy": 10, "completeness": 10, "clarity": 9, "score": 10}',
+    ),
+    (
+        "Files: Mode w empties a file. Mode a adds to its end.\n\n"
+        "Question: What do modes w and a do?\n\n"
+        "Answer: Mode w empties the file.",
+        '{"notes_say": "Mode w empties a file. Mode a adds to its end.", "answer_says": "w empties it", '
+        '"flaws": ["completeness: mode a is left out"], "accuracy": 10, "completeness": 4, "clarity": 9, "score": 5}',
+    ),
+]
+
+
+def evaluator_context(
+    question: str, answer: str, notes: list[Doc], examples: Sequence[tuple[str, str]] = (), rule: str = JUDGE_RULE
+) -> list[Message]:
+    """Return the messages that ask a judge to grade an answer against the notes.
+
+    The rule and the examples go where they do in `grounded_prompt`. The last message is the user's:
+    `build_prompt(question, notes)`, a blank line, and "Answer: " followed by the answer.
+    """
+    messages = [{"role": "system", "content": rule}]
+    for prompt, reply in examples:
+        messages += [{"role": "user", "content": prompt}, {"role": "assistant", "content": reply}]
+    return [*messages, {"role": "user", "content": f"{build_prompt(question, notes)}\n\nAnswer: {answer}"}]
+
+
+def assemble_judge(quote: bool, examples: bool) -> tuple[str, list[tuple[str, str]]]:
+    """Return a rule and a list of examples, made of the parts that are switched on."""
+    shown = []
+    for prompt, reply in JUDGE_EXAMPLES if examples else []:
+        verdict = json.loads(reply)
+        if not quote:
+            del verdict["notes_say"], verdict["answer_says"]
+        shown.append((prompt, json.dumps(verdict)))
+    return JUDGE_RULE if quote else VERDICT_LINES, shown
+
+
+def write_judge() -> tuple[str, list[tuple[str, str]]]:
+    """Return a judge's rule of your own, and a list of worked examples, which may be empty.
+
+    The rule must ask for JSON, and name the keys "flaws" and "score" and the top of the scale, 10.
+    Each example is a (prompt, reply) pair. Its prompt ends with a line that starts "Answer: ", and
+    `parse_verdict` can read its reply. If you give any, at least one must pass (8 or more) and one must fail.
+    """
+    rule = (
+        "You mark answers against the notes. Reply with one line of JSON. "
+        'It has "notes_say" and "answer_says", in a few words each; "flaws", a list of their differences; '
+        'and "score", which is 10 if they agree and 1 if they do not.'
+    )
+    return rule, []
+
+
+def parse_verdict(text: str) -> Verdict | None:
+    """Return the Verdict in a judge's reply, or None if it holds no valid one. Never make up a score.
+
+    Use `find_json` to get the object and `as_number` to read its "score", which must be from 1 to 10.
+    Its "flaws" may be a list, one string, or missing; return them as a list of strings, none blank.
+    Turn any other flaw into text with `str`, but drop a None.
+    """
+    found = find_json(text) or {}
+    score = as_number(found.get("score"))
+    if score is None or not 1 <= score <= 10:
+        return None
+    flaws = found.get("flaws") or []
+    if not isinstance(flaws, list):
+        flaws = [flaws]
+    return Verdict(score, [str(flaw) for flaw in flaws if flaw and str(flaw).strip()])
+
+
+def aspect_scores(text: str) -> dict[str, float]:
+    """Return whichever of the three aspects a judge's reply rates from 1 to 10."""
+    found = find_json(text) or {}
+    scores = {aspect: as_number(found.get(aspect)) for aspect in ASPECTS}
+    return {aspect: score for aspect, score in scores.items() if score is not None and 1 <= score <= 10}
+
+
+def weighted_score(scores: dict[str, float], weights: dict[str, float]) -> tuple[float, str]:
+    """Return the weighted average of the scores, and the name of the aspect with the lowest score.
+
+    Both dicts have the same keys, perhaps in another order. The weights need not add up to 1.
+    The first aspect in `scores` wins a tie. Raise ValueError if the weights add up to 0.
+    """
+    total_weight = sum(weights[aspect] for aspect in scores)
+    if total_weight == 0:
+        raise ValueError("At least one weight must be above 0.")
+    average = sum(scores[aspect] * weights[aspect] for aspect in scores) / total_weight
+    return average, min(scores, key=lambda aspect: scores[aspect])
+
+
+def judge(
+    question: str,
+    answer: str,
+    notes: list[Doc],
+    rule: str = JUDGE_RULE,
+    examples: Sequence[tuple[str, str]] = JUDGE_EXAMPLES,
+) -> Verdict | None:
+    """Ask the model for a verdict, and put the flaws of the weakest aspect first."""
+    reply = ask(evaluator_context(question, answer, notes, examples, rule))
+    verdict, scores = parse_verdict(reply), aspect_scores(reply)
+    if verdict is None:
+        return None
+    return Verdict(verdict.score, sorted(verdict.flaws, key=lambda flaw: scores.get(flaw.split(":")[0], 10)))

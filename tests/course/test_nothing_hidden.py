@@ -1,0 +1,74 @@
+"""Every line that a lesson sends to the model has been printed by then, or is data."""
+
+import re
+from functools import cache
+
+import nbformat
+import pytest
+
+import acme_datasets as data
+from groundup import reference
+from groundup.authoring.build import CHECKOUT
+from groundup.authoring.recorder import needs_by_lesson
+from groundup.models import hub, recordings
+
+MESSAGES = recordings.read_lines(recordings.FOLDER / "messages.jsonl")
+LABEL = re.compile(r"(Question|Answer|RESULT): ")
+# The others replay SmolLM2, with prompts that they do not print.
+LESSONS = [f"{number:02}" for number in range(10)]
+
+
+def requests_of(lesson):
+    return [recordings.shipped("replies")[key] for key in needs_by_lesson()[lesson]["replies"]]
+
+
+@cache
+def printed_by(lesson):
+    """The text of the solutions so far, with strings in code as Python reads them."""
+    texts = []
+    for path in sorted((CHECKOUT / "solutions").glob("*.ipynb"))[: int(lesson) + 1]:
+        for cell in nbformat.read(path, as_version=4).cells:
+            texts.append(re.sub(r'"\s*\n\s*f?"', "", cell.source).replace("{REFUSAL}", reference.REFUSAL))
+            texts += [each.get("text") or each.get("data", {}).get("text/plain", "") for each in cell.get("outputs", [])]
+    return "\n".join(texts)
+
+
+@cache
+def data_lines():
+    """Questions, answers to be judged, passages, and what the model itself wrote."""
+    items = data.DEV_SET + data.TEST_SET + data.TOOL_QUESTIONS + data.ONE_TOOL_QUESTIONS
+    items += data.ASYNCIO_ANSWERS + data.ASYNCIO_TEST_ANSWERS
+    docs = reference.chunk_corpus(data.HANDBOOK, reference.chunk_by_sentence)
+    texts = [item.get(field, "") for item in items for field in ("question", "right", "wrong")]
+    texts += map(reference.full_text, docs + data.ASYNCIO_NOTES + data.ASYNCIO_TEST_NOTES)
+    texts += [reference.tidy_reply(reply["text"]) for reply in recordings.shipped("replies").values()]
+    return {line for text in texts for line in text.splitlines()}
+
+
+def hidden_lines(messages, printed):
+    hidden = []
+    for line in {line for message in messages for line in message["content"].splitlines()}:
+        label = LABEL.match(line)
+        rest = line[label.end() :] if label else line
+        is_result = label and label[1] == "RESULT" and re.match(r"error: |[-\d.]+$", rest)
+        if not (is_result or rest in data_lines() or rest in printed):
+            hidden.append(line)
+    return sorted(hidden)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_every_line_of_every_prompt_is_in_a_lesson(lesson):
+    for request in requests_of(lesson):
+        assert request["model"] == f"local:{hub.DEFAULT_CHAT_MODEL}"
+        assert hidden_lines([MESSAGES[key] for key in request["messages"]], printed_by(lesson)) == []
+
+
+def test_a_prompt_that_no_lesson_has_printed_yet_is_found():
+    messages = reference.opening_messages("", {}, rule=reference.AGENT_RULE)
+    assert "Always search first, and use only what the search finds." in hidden_lines(messages, printed_by("07"))
+
+
+def test_the_agent_opens_with_at_most_24_messages():
+    tools = dict.fromkeys(reference.TOOL_GUIDE, str)
+    for examples in (reference.TOOL_EXAMPLES, reference.DOCUMENT_EXAMPLES):
+        assert len(reference.opening_messages("Why?", tools, ["Be brief."], examples=examples)) <= 24

@@ -1,0 +1,43 @@
+ATTEMPTS = {
+    "write_judge": [
+        r"""def write_judge():
+    shown = "Tea: It is hot.\n\nQuestion: Is tea hot?\n\nAnswer: "
+    verdicts = {"Yes.": '{"flaws": [], "score": 9}', "No.": '{"flaws": ["it is hot"], "score": 1}'}
+    rule = "List the flaws, and give a score out of 10, in JSON."
+    return rule, [(shown + answer, verdict) for answer, verdict in verdicts.items()]""",
+        ("one line of JSON", "one line", "by those names"),
+        ("rule, []", r"""rule, [("Q\nAnswer: A", "Good")]""", "cannot read"),
+        ("rule, []", r"""rule, [("Q\nAnswer: A", '{"score": 10}')]""", "Show both"),
+    ],
+    "evaluator_context": [
+        r"""def evaluator_context(question, answer, notes, examples=(), rule=JUDGE_RULE):
+    messages = grounded_prompt(question, notes, examples, rule)
+    messages[-1]["content"] += "\n\nAnswer: " + answer
+    return messages""",
+        ('"content": rule', '"content": GROUNDING_RULE', "its own instruction"),
+        ("{build_prompt(question, notes)}", "{question}", "can only guess"),
+    ],
+    "parse_verdict": [
+        """def parse_verdict(text):
+    try:
+        data = find_json(text)
+        assert 1 <= as_number(data["score"]) <= 10
+    except (TypeError, KeyError, AssertionError):
+        return None
+    flaws = data.get("flaws", [])
+    texts = [f"{f}" for f in ([flaws] if type(flaws) is str else flaws) if f is not None]
+    return Verdict(as_number(data["score"]), [text for text in texts if text.strip()])""",
+        ("return None", "return Verdict(5, [])", "made up"),
+        ("flaws = [flaws]", "pass", "gives its letters"),
+        (" or not 1 <= score <= 10", "", "off the scale"),
+    ],
+    "weighted_score": [
+        """def weighted_score(scores, weights):
+    if not any(weights.values()):
+        raise ValueError
+    average = np.average(list(scores.values()), weights=[weights[k] for k in scores])
+    return average, sorted(scores, key=scores.get)[0]""",
+        ("/ total_weight", "/ len(scores)", "number of aspects"),
+        (", key=lambda aspect: scores[aspect]", "", "compares its keys"),
+    ],
+}

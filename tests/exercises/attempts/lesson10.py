@@ -1,0 +1,26 @@
+ATTEMPTS = {
+    "verify_schema": [
+        """def verify_schema(reply, schema):
+    value = find_json(reply)
+    flaws = schema_flaws(value, schema) if isinstance(value, dict) else ["The reply must be one JSON object."]
+    return verdict_from(flaws)""",
+        ("found is None", "not found", "still an object"),
+        ("found is None", "False", "no JSON in it passed"),
+    ],
+    "verify_evidence": [
+        """def verify_evidence(answer, evidence):
+    known = numbers_in(" ; ".join(evidence))
+    return verdict_from([f"Where is {n:g} from?" for n in set(numbers_in(answer)) if not follows_from(n, known)])""",
+        ("not follows_from(number, known)", "number not in known", "4 times 180"),
+        ("not follows_from(number, known)", 'f"{number:g}" not in " ".join(evidence)', "another number"),
+        ("dict.fromkeys(numbers_in(answer))", "numbers_in(answer)", "reported twice"),
+    ],
+    "count_errors": [
+        """def count_errors(verdicts, correct, threshold=8):
+    pairs = Counter((bool(v and v.score >= threshold), c) for v, c in zip(verdicts, correct))
+    return pairs[True, False], pairs[False, True]""",
+        ("return false_passes, false_alarms", "return false_alarms, false_passes", "wrong way round"),
+        (">= threshold", "> threshold", "exactly 8"),
+        ("verdict is not None and ", "", "no pass"),
+    ],
+}

@@ -1,0 +1,50 @@
+ATTEMPTS = {
+    "reflect": [
+        r"""def reflect(task, answer, flaws):
+    return re.sub(r"\s+", " ", ask(reflector_context(task, answer, flaws[0:3]), temperature=0.2)) if flaws else "" """,
+        ("flaws[:3]", "flaws[-3:]", "first three"),
+        ("if not flaws", "if False", "nothing to learn"),
+        (', temperature=TEMPERATURES["reflector"]', "", "own temperature"),
+    ],
+    "regenerator_context": [
+        r"""def regenerator_context(question, docs, lessons):
+    return grounded_prompt("\nLesson: ".join([question, *lessons]), docs, GROUNDED_EXAMPLES)""",
+        ("messages[-1]", "messages[0]", "rule must stay"),
+        ('["content"] +=', '["content"] =', "after the question"),
+    ],
+    "add_lesson": [
+        "def add_lesson(lessons, lesson):\n    return list(dict.fromkeys(filter(None, lessons + [lesson])))[-3:]",
+        ("lesson][-3:]", "lesson][:3]", "oldest is dropped"),
+        (" or lesson in lessons", "", "already there"),
+    ],
+    "best_outcome": [
+        """def best_outcome(attempts, lessons, score_threshold):
+    if attempts == []:
+        raise ValueError
+    scored = sorted((a for a in attempts if a.verdict), key=lambda a: -a.verdict.score)
+    if not scored:
+        return Outcome(attempts[0].answer, None, False, attempts, lessons)
+    answer, (score, _) = scored[0]
+    return Outcome(answer, score, score >= score_threshold, attempts, lessons)""",
+        ("max(attempts,", "max(attempts[-1:],", "last attempt"),
+        ("max(attempts,", "max(attempts[::-1],", "earlier should win"),
+        ("else None", "else 0", "make a score up"),
+    ],
+    "run_reflexion_loop": [
+        """def run_reflexion_loop(task, *, generate, evaluate, reflect, max_iterations=3, score_threshold=8):
+    attempts, lessons = [], []
+    while len(attempts) < max_iterations:
+        if attempts and attempts[-1].verdict:
+            answer, verdict = attempts[-1]
+            if verdict.score >= score_threshold:
+                break
+            lessons = add_lesson(lessons, reflect(task, answer, verdict.flaws))
+        answer = generate(task, lessons, len(attempts))
+        attempts.append(Attempt(answer, evaluate(task, answer)))
+    return best_outcome(attempts, lessons, score_threshold)""",
+        ("break", "pass", "Stop there"),
+        ("lessons = add_lesson(", "add_lesson(", "never reached the generator"),
+        (" and attempt + 1 < max_iterations", "", "wastes a call"),
+        ("verdict is not None and ", "", "verdict of None"),
+    ],
+}
