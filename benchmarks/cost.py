@@ -5,7 +5,6 @@
 Whole-set experiments name the default model, so they are not counted, and nor is an exact repeat.
 """
 
-import ast
 import io
 import os
 from contextlib import redirect_stdout
@@ -15,11 +14,10 @@ import nbformat
 
 from groundup import ask, model_tokens, use_model
 from groundup.authoring.build import CHECKOUT
+from groundup.models import replay_earlier_model
 from groundup.models.request import Reply, Request
 from groundup.state.notices import without_warnings
 from groundup.state.paths import scratch_home
-
-SLOW_AND_FREE = ("scoreboard(", "marks_of(", "measure_chunks(", "compare_speed(")
 
 
 class Meter:
@@ -41,20 +39,15 @@ class Meter:
         return Reply(text)
 
 
-def without_slow_calls(source: str) -> str:
-    """Keep the rest of their cell, since a later one may need what it defines."""
-    statements = map(ast.unparse, ast.parse(source).body)
-    return "\n".join(statement for statement in statements if not any(call in statement for call in SLOW_AND_FREE))
-
-
 def main() -> None:
     os.environ.pop("GROUNDUP_REPLAY", None)
     with scratch_home(), without_warnings(), use_model(Meter()) as meter, redirect_stdout(io.StringIO()):
         for path in sorted((CHECKOUT / "solutions").glob("*.ipynb")):
             scope: dict[str, Any] = {}
+            replay_earlier_model(False)
             for cell in nbformat.read(path, as_version=4).cells:
                 if cell.cell_type == "code":
-                    exec(without_slow_calls(cell.source), scope)
+                    exec(cell.source, scope)
     sent, received = map(sum, zip(*meter.tokens.values()))
     print(f"{len(meter.tokens)} calls, {sent:,} input tokens, {received:,} output tokens")
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from figures import change, markdown, rate
 
 from acme_datasets import LOOK_UP_KINDS, TEST_SET, UNANSWERABLE_KINDS
-from groundup.experiments import by_kind, learning_curve, marks_of, run_experiment
+from groundup.experiments import by_kind, judge_test_answers, learning_curve, marks_of, run_experiment
 from groundup.experiments.board import ANSWERERS, SEARCHES
 
 
@@ -21,9 +21,16 @@ def tables() -> Iterator[str]:
     groups = [LOOK_UP_KINDS, UNANSWERABLE_KINDS]
     rows = [(name, rate(marks_of(name)), *(rate(of_kinds(name, kinds)) for kinds in groups)) for name in ANSWERERS]
     yield markdown(["System", "All questions", "Look-ups right", "Unanswerable refused"], rows)
-    kinds = by_kind(TEST_SET, {name: marks_of(name) for name in ("grounded RAG", "agent", "agent, Reflexion")})
+    kinds = by_kind(TEST_SET, {name: marks_of(name) for name in ANSWERERS})
     headings, *lines = (line.split(" | ") for line in kinds.text.splitlines())
     yield markdown(headings, lines[:-1])
+    judged = judge_test_answers()
+    sides = {"right": [each for each in judged if each.case.kind == "right"]}
+    sides["wrong, of any kind"] = [each for each in judged if each.case.kind != "right"]
+    for each in sides["wrong, of any kind"]:
+        sides.setdefault(each.case.kind, []).append(each)
+    rows = [(kind, rate([each.agrees for each in cases])) for kind, cases in sides.items()]
+    yield markdown(["The answer was", "The judge agreed"], rows)
     for name in ("claims", "agent"):
         arms = run_experiment(name)
         first, retry = arms["first try"].marks, arms["plain retry"].marks

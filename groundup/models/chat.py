@@ -95,13 +95,14 @@ def current_model() -> ChatModel | Choice:
 
 def replay_or_run(choice: Choice, request: Request | ToolRequest, run: Callable[[], Reply]) -> Reply:
     """Return the recorded reply to exactly this request. With none, call `run`, and keep its reply."""
-    keys = {choice.model_id: request.key}
-    if choice.model_id == hub.DEFAULT_CHAT_MODEL and replays_earlier_model():
-        keys = {EARLIER_MODEL: replace(request, model=f"local:{EARLIER_MODEL}").key} | keys
-    for model_id, key in keys.items():
-        if record := recordings.look_up("replies", [key]).get(key):
-            tally.count(model_id, "replayed")
-            return Reply(record["text"], record["truncated"])
+    model_id, key = choice.model_id, request.key
+    if model_id == hub.DEFAULT_CHAT_MODEL and replays_earlier_model():
+        earlier = replace(request, model=f"local:{EARLIER_MODEL}").key
+        if recordings.replay_mode() != "off" and earlier in recordings.shipped("replies"):
+            model_id, key = EARLIER_MODEL, earlier
+    if record := recordings.look_up("replies", [key]).get(key):
+        tally.count(model_id, "replayed")
+        return Reply(record["text"], record["truncated"])
     if choice.model_id == hub.DEFAULT_CHAT_MODEL and recordings.replay_mode() != "off":
         recordings.announce_miss(str(request.messages[-1]["content"]))
     if not recordings.may_run_live():

@@ -115,9 +115,13 @@ class GgufModel(LocalModel):
         chunks: SimpleQueue[Any] = SimpleQueue()
         unwanted = Event()
 
+        def receive(chunk: dict[str, Any]) -> bool:
+            chunks.put(chunk)
+            return unwanted.is_set()
+
         def run() -> None:
             try:
-                handle(body | {"stream": True, "return_progress": True}, lambda c: chunks.put(c) or unwanted.is_set())
+                handle(body | {"stream": True, "return_progress": True}, receive)
             except Exception as error:  # the binding raises many unrelated types
                 chunks.put({"error": {"message": str(error)}})
             chunks.put(None)

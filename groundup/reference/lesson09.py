@@ -81,7 +81,8 @@ def write_judge() -> tuple[str, list[tuple[str, str]]]:
     """
     rule = (
         "You mark answers against the notes. Reply with one line of JSON. "
-        'It has "notes_say" and "answer_says", in a few words each; "flaws", a list of their differences; '
+        'It has "notes_say" and "answer_says", in a few words each; '
+        '"flaws", a list of their differences; '
         'and "score", which is 10 if they agree and 1 if they do not.'
     )
     return rule, []

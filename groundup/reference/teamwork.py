@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from groundup.models import ask
-from groundup.reference.earlier import GROUNDING
+from groundup.reference import earlier
 from groundup.reference.given.refusals import is_refusal
 from groundup.reference.given.team_wording import (
     NO_SUM,
@@ -35,7 +35,7 @@ class TeamRun(NamedTuple):
 
 def retrieval_specialist(task: str, index: VectorIndex) -> str:
     """Return one fact from the documents, or a refusal."""
-    return grounded_rag(task, index, **GROUNDING)
+    return grounded_rag(task, index, **earlier.GROUNDING)
 
 
 def calculator_specialist(task: str) -> str:

@@ -239,6 +239,16 @@ def test_functions_saved_in_format_1_open_whole():
         resolver[name]
     assert len(stored) == 76
     # These checks have become stricter than the answers in the file, which are kept and shown.
-    assert set(resolver.reasons) == set(resolver.reports) == {"prompt_cost", "is_correct", "cite", "parse_verdict"}
+    stricter = {"prompt_cost", "is_correct", "cite", "parse_verdict"}
+    # These exercises have changed, and each report says what to alter.
+    changed = {
+        "grounded_prompt": "Add rule=GROUNDING_RULE",
+        "grounded_rag": "split_reply",
+        "one_step_agent": "Add rule=PROTOCOL_RULE",
+        "rag_agent": "rule=AGENT_RULE",
+        "evaluator_context": "Add rule=JUDGE_RULE",
+    }
+    assert set(resolver.reasons) & set(stored) == set(resolver.reports) == stricter | set(changed)
+    assert all(advice in resolver.reports[name].splitlines()[-1] for name, advice in changed.items())
     assert all("cases pass" in report and f"def {name}(" in report for name, report in resolver.reports.items())
     assert SOLVED.to_dict() == stored

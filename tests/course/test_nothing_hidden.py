@@ -29,7 +29,9 @@ def printed_by(lesson):
     for path in sorted((CHECKOUT / "solutions").glob("*.ipynb"))[: int(lesson) + 1]:
         for cell in nbformat.read(path, as_version=4).cells:
             texts.append(re.sub(r'"\s*\n\s*f?"', "", cell.source).replace("{REFUSAL}", reference.REFUSAL))
-            texts += [each.get("text") or each.get("data", {}).get("text/plain", "") for each in cell.get("outputs", [])]
+            texts += [
+                each.get("text") or each.get("data", {}).get("text/plain", "") for each in cell.get("outputs", [])
+            ]
     return "\n".join(texts)
 
 

@@ -40,9 +40,9 @@ def rows_of(text):
         ),
         (
             "one_step_agent",
-            "= opening_messages(question, tools)",
-            "= opening_messages(question, TOOLS)",
-            "only the default",
+            "protocol_prompt(tools, rule)",
+            "protocol_prompt(TOOLS, rule)",
+            "protocol_prompt(tools, rule)",
         ),
         ("run_agent", "Step(up_to_call(reply), action", "Step(result, action", "what the model wrote"),
         ("run_reflexion_loop", "lessons, score_threshold)", "lessons, 8)", "not a fixed 8"),

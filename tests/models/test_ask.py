@@ -144,7 +144,7 @@ def test_the_earlier_model_replays_only_where_it_is_asked_for_and_under_its_own_
     labels = []
     monkeypatch.setattr("groundup.models.tally.count", lambda *label: labels.append(label))
     old = Request(f"local:{EARLIER_MODEL}", [{"role": "user", "content": "old"}])
-    recordings.own_cache("replies").put(old.key, {"text": "From SmolLM2", "truncated": False})
+    monkeypatch.setitem(recordings.shipped("replies"), old.key, {"text": "From SmolLM2", "truncated": False})
     with earlier_model():
         assert ask("old") == "From SmolLM2" != ask("new")
     assert ask("old") != "From SmolLM2"

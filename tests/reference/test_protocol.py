@@ -120,4 +120,4 @@ def test_a_tool_of_your_own_is_described_by_its_docstring():
     with use_model(Scripted(["ANSWER: ok"])) as model:
         run_agent("Go", tools={"shout": shout})
     assert "shout: Repeats its input loudly." in model.calls[0][0]["content"]
-    assert "calculate" not in str(model.calls[0])
+    assert "calculate:" not in str(model.calls[0]) and len(model.calls[0]) == 2

@@ -28,6 +28,7 @@ SOFTMAX = Exercise(
             "Divide each score by the temperature, inside math.exp.",
             [([0.377541, 0.622459], "You multiplied by the temperature. A low one should favour the best score.")],
         ),
+        Case("softmax([1, 2], temperature=2)", [0.377541, 0.622459], "Divide with /, which keeps the fraction."),
         Case(
             "softmax([-1000, -1001])",
             [0.731059, 0.268941],

@@ -62,6 +62,13 @@ OPENING_MESSAGES = Exercise(
             about="which messages hold the lesson",
         ),
         Case(
+            'opening_messages("Why?", tools, examples=[("Hi?", "ANSWER: Hi.")])',
+            [("user", "Question: Hi?"), ("assistant", "ANSWER: Hi."), ("user", "Question: Why?")],
+            "An example may be of any length. This one calls no tool, so it always stays.",
+            setup=LOUD,
+            look=TURNS,
+        ),
+        Case(
             'opening_messages("Who?", TOOLS)',
             (["system", *["user", "assistant"] * 7, "user"], "Question: Who?"),
             "Two of TOOL_EXAMPLES use only these tools. Keep both, with all of their steps.",
