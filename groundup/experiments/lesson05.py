@@ -26,7 +26,7 @@ def _mark(item: reference.Question, rule: str, examples: Examples) -> Marked:
 def score_grounding(rule: str, examples: Examples = (), live: bool = False) -> Markup | None:
     """Score a rule and examples on five questions that should be refused, and five that should be answered."""
     check_prompt(rule, examples)
-    return score_prompt(partial(_mark, rule=rule, examples=examples), NEAR_MISSES + ANSWERABLE, 1, live)
+    return score_prompt(partial(_mark, rule=rule, examples=examples), NEAR_MISSES + ANSWERABLE, live)
 
 
 def compare_groundings() -> Markup:

@@ -21,7 +21,7 @@ def _mark(item: reference.Question, rule: str) -> Marked:
 def score_protocol(rule: str, live: bool = False) -> Markup | None:
     """Score a rule on five calculations and three counts of days."""
     check_prompt(rule)
-    return score_prompt(partial(_mark, rule=rule), ONE_TOOL_QUESTIONS, 2, live)
+    return score_prompt(partial(_mark, rule=rule), ONE_TOOL_QUESTIONS, live, calls_each=2)
 
 
 def compare_protocols() -> Markup:

@@ -63,7 +63,7 @@ def _mark(case: Case, rule: str, examples: Examples) -> Marked:
 def score_judge(rule: str, examples: Examples = (), live: bool = False) -> Markup | None:
     """Score a judge's rule and examples on five right answers and five wrong ones."""
     check_prompt(rule, examples)
-    return score_prompt(partial(_mark, rule=rule, examples=examples), DEV_CASES, 2, live)  # a verdict is long
+    return score_prompt(partial(_mark, rule=rule, examples=examples), DEV_CASES, live, seconds=13)
 
 
 def compare_judges() -> Markup:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from groundup.experiments.recorded import as_recorded
-from groundup.experiments.trial import estimate
+from groundup.experiments.trial import SECONDS_PER_CALL, estimate
 from groundup.models.recordings import NoRecording, being_recorded, replay_only
 from groundup.reference import wilson_interval
 from groundup.state.clock import course_date
@@ -26,7 +26,13 @@ def mark_as_recorded(mark: Callable[[Any], Marked], tasks: Sequence[Any]) -> lis
         return [mark(task) for task in progress(tasks, "Questions")]
 
 
-def score_prompt(mark: Callable[[Any], Marked], tasks: Sequence[Any], calls_each: int, live: bool) -> Markup | None:
+def score_prompt(
+    mark: Callable[[Any], Marked],
+    tasks: Sequence[Any],
+    live: bool,
+    calls_each: int = 1,
+    seconds: int = SECONDS_PER_CALL,
+) -> Markup | None:
     """Show each task's mark, and the score. With `live`, the model is the learner's own choice."""
     if live:
         with course_date():
@@ -38,8 +44,9 @@ def score_prompt(mark: Callable[[Any], Marked], tasks: Sequence[Any], calls_each
             with replay_only():
                 marks = mark_as_recorded(mark, tasks)
         except NoRecording:
+            wait = estimate(len(tasks) * calls_each, seconds)
             notice(
-                f"This prompt is your own, so it needs a live model. {estimate(len(tasks) * calls_each)} "
+                f"This prompt is your own, so it needs a live model. {wait} "
                 "Add live=True to the call to get its score, or just go on: the rest of the course does not need it."
             )
             return None

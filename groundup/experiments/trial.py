@@ -46,9 +46,9 @@ def try_five(
     return table(["question", "expected", "your system said", "mark"], rows)
 
 
-def estimate(calls: int) -> str:
+def estimate(calls: int, seconds_each: int = SECONDS_PER_CALL) -> str:
     model = current_model()
     if isinstance(model, Choice) and model.provider != "local":
         return f"It will make about {calls} calls to {model.model_id}, which usually takes under a minute."
-    seconds = SECONDS_TO_LOAD + calls * SECONDS_PER_CALL
+    seconds = SECONDS_TO_LOAD + calls * seconds_each
     return f"It will make about {calls} calls: roughly {duration(seconds)} on two cores, once the model is downloaded."

@@ -2,6 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+
+from groundup.models import hub, recordings
+from groundup.models.blocks import ToolRequest
+from groundup.models.request import Request
 
 EARLIER_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
@@ -16,6 +21,14 @@ def replay_earlier_model(on: bool = True) -> None:
 
 def replays_earlier_model() -> bool:
     return _is_on
+
+
+def earlier_key(request: Request | ToolRequest) -> str | None:
+    """Return the key of SmolLM2's recording of a request, if that is the one to serve."""
+    if not _is_on or request.model != f"local:{hub.DEFAULT_CHAT_MODEL}" or recordings.replay_mode() == "off":
+        return None
+    key = replace(request, model=f"local:{EARLIER_MODEL}").key
+    return key if key in recordings.shipped("replies") else None
 
 
 @contextmanager

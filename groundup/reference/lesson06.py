@@ -101,7 +101,7 @@ def write_protocol() -> str:
     """Return a rule of your own, to follow the list of tools in the system prompt.
 
     It must show the model both kinds of reply, with each keyword that `parse_response` reads at the start
-    of a line, and say that a RESULT will be sent.
+    of a line, and hold the word RESULT, in capitals, as the message that it will get back does.
     """
     return (
         "Never work anything out yourself. First reply with these two lines, and nothing else:\n"

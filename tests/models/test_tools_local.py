@@ -59,7 +59,20 @@ def local(monkeypatch):
     return model
 
 
-def test_what_the_model_reads(local):
+def test_what_the_default_model_reads(local):
+    written = f"Yes.\n<tool_call>\n{HALVE}\n</tool_call>"
+    local += [Reply(written), Reply("4")]
+    assert run_native_agent("Half?", [halve], system="Be brief.").answer == "4"
+    system, *rest = local.requests[1].messages
+    assert system["content"].startswith("Be brief.\n\n### Tools")
+    tool = json.loads(system["content"].partition("<tools>\n")[2].partition("</tools>")[0])
+    assert tool["function"]["parameters"] == SCHEMA["input_schema"]
+    result = {"role": "user", "content": "<tool_response>\n4.0\n</tool_response>"}
+    assert rest == [ASKED, {"role": "assistant", "content": written}, result]
+
+
+def test_what_another_local_model_reads(local, monkeypatch):
+    monkeypatch.setenv("GROUNDUP_MODEL", "local:some/model")
     written = f'Both.\n<tool_call>[{HALVE}, {{"name": "halve", "arguments": {{"n": "é"}}}}]</tool_call>'
     local += [Reply(written), Reply("4")]
     assert run_native_agent("Half?", [halve], system="Be brief.").answer == "4"
