@@ -25,10 +25,12 @@ def to_request(request: ToolRequest) -> Request:
     messages: list[Message] = [{"role": "system", "content": system}] if system else []
     for message in request.messages:
         blocks = blocks_of(message)
-        results = [_tagged("tool_response", result_text(result)) for result in of_type(blocks, "tool_result")]
+        for result in of_type(blocks, "tool_result"):
+            messages.append({"role": "user", "content": _tagged("tool_response", result_text(result))})
         calls = [{"name": call["name"], "arguments": call["input"]} for call in of_type(blocks, "tool_use")]
-        parts = [*results, text_of(blocks), *(_tagged("tool_call", json.dumps(c, ensure_ascii=False)) for c in calls)]
-        messages.append({"role": message["role"], "content": "\n".join(filter(None, parts))})
+        parts = [text_of(blocks), *(_tagged("tool_call", json.dumps(call, ensure_ascii=False)) for call in calls)]
+        if any(parts):
+            messages.append({"role": message["role"], "content": "\n".join(filter(None, parts))})
     return Request(request.model, messages, request.max_tokens, request.temperature, STOP, request.seed)
 
 

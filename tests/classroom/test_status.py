@@ -100,7 +100,7 @@ def test_passed_skipped_and_open(command, capsys):
     data, text = command("--json"), command()
     assert (data["passed"], data["skipped"], data["optional"]["skipped"]) == (1, 1, 1)
     assert (data["next"]["name"], data["next"]["lesson"], data["next"]["failed_checks"]) == ("build_prompt", "01", 2)
-    for line in ("passed   make_message\n", "skipped  cite (optional)\n", "open     build_prompt (2 failed checks), "):
+    for line in ("passed   make_message\n", "skipped  cite (optional)\n", "softmax, build_prompt (2 failed checks), "):
         assert line in text
     assert 'hint("build_prompt")' in text
     status()

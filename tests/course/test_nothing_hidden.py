@@ -28,7 +28,8 @@ def printed_by(lesson):
     texts = []
     for path in sorted((CHECKOUT / "solutions").glob("*.ipynb"))[: int(lesson) + 1]:
         for cell in nbformat.read(path, as_version=4).cells:
-            texts.append(re.sub(r'"\s*\n\s*f?"', "", cell.source).replace("{REFUSAL}", reference.REFUSAL))
+            source = re.sub(r"""["']\s*\n\s*f?["']""", "", cell.source).replace("{REFUSAL}", reference.REFUSAL)
+            texts += [source, source.replace('": "', ": ")]  # a dict of tools is sent as "name: description"
             texts += [
                 each.get("text") or each.get("data", {}).get("text/plain", "") for each in cell.get("outputs", [])
             ]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from answers import ATTEMPTS
+from answers import ATTEMPTS, HEADER
 from jupyter_client.manager import start_new_kernel
 
 from groundup.authoring.markers import source_of
@@ -139,10 +139,7 @@ def test_a_miss_names_the_function_and_goes_on_with_the_reference(no_chat_model)
 
 def test_a_saved_function_that_differs_is_named_in_a_later_lesson(no_chat_model):
     run = no_chat_model
-    SOLVED.put(
-        "grounded_rag",
-        {"source": "from groundup import ask\nfrom groundup.reference import *\n" + wordier("grounded_rag")},
-    )
+    SOLVED.put("grounded_rag", {"source": HEADER + wordier("grounded_rag")})
     run("from acme_datasets import *\nfrom groundup import mine\nfrom groundup.reference import *")
     run("items = [{'question': 'How long does the probation period last?', 'expected': '90'}]")
     run("system = {'rag': mine('grounded_rag')}\nindex = index_documents(chunk_corpus(HANDBOOK, chunk_by_sentence))")

@@ -83,5 +83,5 @@ def test_earlier_thinking_which_a_template_drops_is_not_lost(use):
 
 
 def test_a_real_tokenizer_never_goes_below_the_estimate():
-    splits = [record["pieces"] for record in recordings.shipped("tokens").values()]
+    splits = [record["pieces"] for record in recordings.shipped("tokens").values() if "pieces" in record]
     assert splits and all(len(pieces) >= MARGIN * fewest_tokens("".join(pieces)) for pieces in splits)

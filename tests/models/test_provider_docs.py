@@ -8,7 +8,7 @@ import pytest
 from real_servers import TOOLS_TEMPLATE
 
 from groundup.classroom.doctor.provider import NAMES
-from groundup.models import openai_form, smollm_form
+from groundup.models import chat_text, openai_form, smollm3_form
 from groundup.models.blocks import ToolRequest, as_function
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -27,11 +27,6 @@ def rendered(messages, tools=None):
     return render_jinja_template([messages], tools, chat_template=template, add_generation_prompt=True)[0][0]
 
 
-def in_smollms_own_template(messages):
-    turns = (f"<|im_start|>{message['role']}\n{message['content']}<|im_end|>\n" for message in messages)
-    return "".join(turns) + "<|im_start|>assistant\n"
-
-
 @pytest.mark.parametrize("system", ["", "Be brief."])
 def test_a_rooms_model_reads_the_same_tools_and_results_as_the_local_one(system):
     calls = [{"type": "tool_use", "id": f"call_{n}", "name": "halve", "input": {"n": n}} for n in (4, 6)]
@@ -45,22 +40,15 @@ def test_a_rooms_model_reads_the_same_tools_and_results_as_the_local_one(system)
         {"role": "assistant", "content": [{"type": "text", "text": "Both."}, *calls]},
         {"role": "user", "content": results},
     ]
-    local = smollm_form.to_messages(ToolRequest("room-model", messages, TOOLS, system, 200, 0.0, 0, False))
+    local = smollm3_form.to_request(ToolRequest("room-model", messages, TOOLS, system, 200, 0.0, 0, False)).messages
     sent = openai_form.to_messages(messages, system)
-    assert rendered(sent, list(map(as_function, TOOLS))) == in_smollms_own_template(local)
-
-
-def test_without_tools_the_template_changes_nothing():
-    question, brief = {"role": "user", "content": "Hi"}, {"role": "system", "content": "Be brief."}
-    usual = {"role": "system", "content": "You are a helpful AI assistant named SmolLM, trained by Hugging Face"}
-    assert rendered([brief, question]) == in_smollms_own_template([brief, question])
-    assert rendered([question]) == in_smollms_own_template([usual, question])
+    assert rendered(sent, list(map(as_function, TOOLS))) == chat_text(local)
 
 
 @pytest.mark.parametrize(
     ("program", "options"),
     [
-        ("vllm serve", "--enable-auto-tool-choice --tool-call-parser xlam --chat-template"),
+        ("vllm serve", "--enable-auto-tool-choice --tool-call-parser hermes --chat-template"),
         ("llama-server", "--jinja --chat-template-file"),
     ],
 )

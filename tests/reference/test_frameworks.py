@@ -18,6 +18,7 @@ from acme_datasets import HANDBOOK
 from groundup import GroundupError, Scripted, ask, reference, set_today, use_model
 from groundup.experiments import framework_costs
 from groundup.experiments.logbook import Logbook
+from groundup.models import replay_earlier_model
 from groundup.reference import (
     LessonStore,
     LoopNodes,
@@ -267,6 +268,7 @@ def test_write_memory_runs_again_if_it_is_stopped_after_learning(toy_embedder):
 
 
 def test_lesson_11s_agent_replays_through_the_graph(replay_only):
+    replay_earlier_model()
     set_today("2027-03-15")
     library, question = reference.build_library(HANDBOOK), "What premium do I get for 13 night shifts?"
 

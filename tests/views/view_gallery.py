@@ -65,4 +65,4 @@ TABLES = {
     "table": lambda: views.table([MARKUP], [[MARKUP]]),
 }
 GALLERY = WIDGETS | PLOTS | TABLES | {"plotted": score_twice}
-NO_OUTSIDE_TEXT = {"explore_threshold", "plotted"}
+NO_OUTSIDE_TEXT = {"explore_bm25", "explore_threshold", "plotted"}
