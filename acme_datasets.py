@@ -44,6 +44,10 @@ QA_EVAL_SET = DEV_SET[1::4]
 LOOK_UP_KINDS = ("same words", "paraphrase", "exact code or name")
 UNANSWERABLE_KINDS = ("off-topic", "near-miss")
 
+# Each needs two facts from two documents, which its "evidence" and "sources" list. Where the handbook
+# has only one of the two, the right response is to refuse.
+TWO_FACT_QUESTIONS = {"dev": _records("questions/two_facts_dev"), "test": _records("questions/two_facts_test")}
+
 # These need tools and no documents. Like all dates here, they count from March 15, 2027.
 TOOL_QUESTIONS = _records("questions/tools")
 ONE_TOOL_QUESTIONS = _records("questions/one_tool")
@@ -54,7 +58,9 @@ EXPENSE_NOTES = {"dev": _records("questions/expenses_dev"), "test": _records("qu
 ASYNCIO_NOTES = _records("asyncio_notes")
 # Each has a question, the id of the note that answers it, a right answer, and one with a planted error.
 ASYNCIO_ANSWERS = _records("questions/asyncio_answers")
-# The same, on other notes, for scoring a judge and never for tuning one. Each also has its error's kind.
+# Each asks several things at once, of the notes that its "sources" list. They have no answer key.
+ASYNCIO_QUESTIONS = _records("questions/asyncio_parts")
+# Like ASYNCIO_ANSWERS, on other notes, for scoring a judge and never for tuning one. Each also has its error's kind.
 ASYNCIO_TEST_NOTES = _records("asyncio_test_notes")
 ASYNCIO_TEST_ANSWERS = _records("questions/asyncio_test")
 

@@ -21,7 +21,7 @@ TEST_RANGE = range(11, 511)
 ARMS = {
     "first try": (1, reference.no_lesson),
     "plain retry": (2, reference.no_lesson),
-    "Reflexion": (2, reference.reflect_on_code),
+    "Reflexion": (2, reference.reflect),
 }
 
 

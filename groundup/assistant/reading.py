@@ -12,7 +12,6 @@ from groundup.assistant.support import reading_flaws, supporting_passage
 from groundup.checks.resolver import Resolver
 from groundup.models import ask
 from groundup.reference import (
-    REFLECTOR_RULE,
     REFUSAL,
     STOP,
     TEMPERATURES,
@@ -27,7 +26,6 @@ from groundup.reference import (
     earlier,
     full_text,
     numbers_in,
-    reflector_context,
     sampling,
     verdict_from,
 )
@@ -75,9 +73,9 @@ class Reading:
         return verdict_from(reading_flaws(question, run, self._evidence(question), self._verify_evidence))
 
     def reflect(self, question: str, run: Run, flaws: list[str]) -> str:
-        report = reflector_context(question, answer_text(run), flaws[:3])[-1]["content"]
+        report = "\n- ".join([f"Task: {question}\nFailed answer: {answer_text(run)}\nFlaws:", *flaws[:3]])
         messages = as_turns(wording.READING_REFLECTOR_EXAMPLES, report)
-        return ask(messages, system=REFLECTOR_RULE, stop=["\n"], temperature=TEMPERATURES["reflector"])
+        return ask(messages, system=wording.REFLECTOR_RULE, stop=["\n"], temperature=TEMPERATURES["reflector"])
 
     def sources(self, question: str, run: Run) -> list[Doc]:
         passage = supporting_passage(question, run, self._evidence(question))

@@ -23,8 +23,8 @@ from groundup.reference import (
     sampling,
     terms,
     verdict_from,
+    workings,
 )
-from groundup.reference.given.run_flaws import working_inputs
 
 
 class ToolUse:
@@ -55,7 +55,7 @@ class ToolUse:
         if citation := self._cite(answer, read):
             return [chunk for chunk in read if chunk["id"] == citation[0]]
         # A worked-out answer is in no passage, but the numbers that went into it are.
-        inputs = working_inputs(run)
+        inputs = [text for text, _ in workings(run)]
         numbers = set(numbers_in("\n".join([answer, *inputs])))
         words = set(terms(" ".join([answer, *inputs])))
 

@@ -58,6 +58,11 @@ YES_NO_EXAMPLES = [
     ),
 ]
 
+REFLECTOR_RULE = (
+    "An attempt at a task failed. Write a short lesson for the next attempt, which will not see this one. "
+    "Say exactly what to do."
+)
+
 READING_REFLECTOR_EXAMPLES = [
     (
         "Task: What is the fine for a lost map?\nFailed answer: The fine is $30.\nFlaws:\n- 30 is not in the passages.",

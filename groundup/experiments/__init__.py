@@ -1,7 +1,6 @@
 """Whole-set experiments. They run the reference code on the default model, so they always replay."""
 
 from groundup.experiments.board import marks_of, scoreboard
-from groundup.experiments.comparison import run_arm, run_experiment
 from groundup.experiments.kinds import by_kind
 from groundup.experiments.lesson02 import first_places
 from groundup.experiments.lesson04 import measure_chunks
@@ -9,7 +8,9 @@ from groundup.experiments.lesson05 import compare_groundings, score_grounding
 from groundup.experiments.lesson06 import compare_protocols, score_protocol
 from groundup.experiments.lesson08 import agent_runs
 from groundup.experiments.lesson09 import compare_judges, judge_test_answers, score_judge
-from groundup.experiments.memory_curve import learning_curve
+from groundup.experiments.lesson11 import compare_reflectors, score_reflector
+from groundup.experiments.lesson12 import run_arm, run_experiment
+from groundup.experiments.lesson13 import exam_notes, learning_curve
 from groundup.experiments.recorded import as_recorded
 from groundup.experiments.trial import try_five
 
@@ -20,6 +21,8 @@ __all__ = [
     "compare_groundings",
     "compare_judges",
     "compare_protocols",
+    "compare_reflectors",
+    "exam_notes",
     "first_places",
     "judge_test_answers",
     "learning_curve",
@@ -30,6 +33,7 @@ __all__ = [
     "score_grounding",
     "score_judge",
     "score_protocol",
+    "score_reflector",
     "scoreboard",
     "try_five",
 ]

@@ -5,8 +5,8 @@ from functools import cache
 
 from acme_datasets import HANDBOOK, TEST_SET
 from groundup import reference
-from groundup.experiments.comparison import run_arm
 from groundup.experiments.lesson08 import agent_runs
+from groundup.experiments.lesson12 import run_arm
 from groundup.experiments.recorded import as_recorded, handbook_library
 from groundup.models.earlier import earlier_model
 from groundup.reference import Hit, Library
@@ -76,7 +76,7 @@ ANSWERERS: Rows = {
     "grounded RAG": (5, lambda: _by_rag(reference.grounded_rag)),
     "agent": (8, _by_agent),
 }
-EARLIER: Rows = {
+RETRIES: Rows = {
     "first try": (12, lambda: run_arm("agent", "first try").marks),
     "plain retry": (12, lambda: run_arm("agent", "plain retry").marks),
     "Reflexion": (12, lambda: run_arm("agent", "Reflexion").marks),
@@ -84,7 +84,7 @@ EARLIER: Rows = {
 PANELS = {
     f"Evidence found in the top {TOP}": SEARCHES,
     "Questions answered right": ANSWERERS,
-    "SmolLM2's agent": EARLIER,
+    "Two-fact questions right": RETRIES,
 }
 
 
@@ -92,7 +92,7 @@ PANELS = {
 def marks_of(system: str) -> list[bool]:
     """Return which test questions a row of the scoreboard got right. A search has only the answerable ones."""
     with as_recorded(), earlier_model(False):
-        return (SEARCHES | ANSWERERS | EARLIER)[system][1]()
+        return (SEARCHES | ANSWERERS | RETRIES)[system][1]()
 
 
 def scoreboard(lesson: int) -> Picture:

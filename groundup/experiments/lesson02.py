@@ -25,9 +25,9 @@ def first_places(k1: float, b: float) -> tuple[int, int]:
     index = _index()
 
     def search(question: str) -> list[Doc]:
-        hits = []
+        wanted, hits = terms(question), []
         for doc, counts, length in zip(index.docs, index.counts, index.lengths, strict=True):
-            shared = [term for term in terms(question) if term in counts]
+            shared = [term for term in wanted if term in counts]
             hits.append(Hit(sum(index.rarity[term] * saturate(counts[term], length, k1, b) for term in shared), doc))
         return [hit.doc for hit in best_first(hits)]
 

@@ -1,17 +1,14 @@
 """Lesson 05's experiment: a rule and examples, on ten dev questions, with no gate to help them."""
 
-from collections.abc import Sequence
 from functools import partial
 from itertools import product
 
 from acme_datasets import DEV_SET
 from groundup import reference
-from groundup.experiments.prompts import Marked, check_prompt, mark_as_recorded, score_prompt
+from groundup.experiments.prompts import Examples, Marked, check_prompt, mark_as_recorded, score_prompt
 from groundup.experiments.recorded import handbook_library
 from groundup.views import table
 from groundup.views.display import Markup
-
-Examples = Sequence[tuple[str, str]]
 
 NEAR_MISSES = [item for item in DEV_SET if item["kind"] == "near-miss"][:5]
 ANSWERABLE = [item for item in DEV_SET if item["kind"] == "paraphrase"][::2]

@@ -1,20 +1,18 @@
 """Lesson 09's experiments: a judge's prompt on ten dev answers, and the course's judge on the test answers."""
 
-from collections.abc import Sequence
 from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
 
 from acme_datasets import ASYNCIO_ANSWERS, ASYNCIO_NOTES, ASYNCIO_TEST_ANSWERS, ASYNCIO_TEST_NOTES
 from groundup import reference
-from groundup.experiments.prompts import Marked, check_prompt, mark_as_recorded, score_prompt
+from groundup.experiments.prompts import Examples, Marked, check_prompt, mark_as_recorded, score_prompt
 from groundup.experiments.recorded import as_recorded
 from groundup.reference import Doc, Verdict
 from groundup.state.notices import progress
 from groundup.views import table
 from groundup.views.display import Markup
 
-Examples = Sequence[tuple[str, str]]
 PASS_MARK = 8
 
 

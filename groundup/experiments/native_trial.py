@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from acme_datasets import TEST_SET
 from groundup import reference
-from groundup.experiments.comparison import run_arm
 from groundup.experiments.recorded import as_recorded, handbook_library
 from groundup.models.earlier import earlier_model
-from groundup.reference.earlier import DOCUMENT_RULE
-from groundup.reference.native_tools import Conversation
+from groundup.reference.earlier import DOCUMENT_RULE, agent_prompt
+from groundup.reference.lesson17 import Conversation
 from groundup.state.notices import progress
 
 
@@ -22,8 +21,8 @@ class NativeResult(NamedTuple):
 @cache
 def compare_forms() -> NativeResult:
     """Run both agents on the test set, with the same tools, rule, examples and step limit."""
-    runs = [outcome.answer for outcome in run_arm("agent", "first try").outcomes]
     with as_recorded(), earlier_model():
+        runs = [reference.rag_agent(item["question"], handbook_library(), **agent_prompt()) for item in TEST_SET]
         functions = reference.handbook_functions(handbook_library())
         examples = reference.examples_in_blocks(functions)
         conversations = [

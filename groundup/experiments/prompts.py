@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from groundup.checks.prompts import EXAMPLES_ARE_PAIRS
 from groundup.experiments.recorded import as_recorded
 from groundup.experiments.trial import SECONDS_PER_CALL, estimate
 from groundup.models.recordings import NoRecording, being_recorded, replay_only
@@ -12,6 +13,8 @@ from groundup.state.errors import GroundupError
 from groundup.state.notices import notice, progress
 from groundup.views import table
 from groundup.views.display import Markup
+
+Examples = Sequence[tuple[str, str]]
 
 
 class Marked(NamedTuple):
@@ -62,9 +65,7 @@ def score_prompt(
 def check_prompt(rule: object, examples: object = ()) -> None:
     if not isinstance(rule, str) or not rule.strip():
         raise GroundupError(f"The rule must be some text, and is {repr(rule)[:80]}.")
-    is_list = isinstance(examples, list | tuple)
-    for example in examples if isinstance(examples, list | tuple) else [examples]:
-        if not (is_list and isinstance(example, list | tuple) and [type(part) for part in example] == [str, str]):
-            raise GroundupError(
-                f"{repr(example)[:80]} is not an example. Give a list of pairs of text, as in [(prompt, reply)]."
-            )
+    if not (isinstance(examples, list | tuple) and EXAMPLES_ARE_PAIRS.test(examples)):
+        raise GroundupError(
+            f"{repr(examples)[:80]} is not a list of examples. Give pairs of text, as in [(prompt, reply)]."
+        )

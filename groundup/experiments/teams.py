@@ -9,7 +9,7 @@ from groundup.experiments.recorded import as_recorded, handbook_library
 from groundup.models.earlier import earlier_model
 from groundup.models.tally import counting_calls
 from groundup.reference import earlier, grounded_rag, is_correct, rag_agent
-from groundup.reference.teamwork import TeamRun, coordinate, make_team, route_by_rule
+from groundup.reference.lesson18 import TeamRun, coordinate, make_team, route_by_rule
 from groundup.state.errors import GroundupError
 from groundup.state.notices import progress
 

@@ -1,4 +1,4 @@
-"""Lessons 10 to 19 were recorded with SmolLM2. Its replies replay there, and anything new goes to the default model."""
+"""Lessons 15, 17 and 18 replay SmolLM2. Anything new there goes to the default model."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -60,9 +60,8 @@ def tuned_settings(file: Path) -> Any:
     xllamacpp, settings = binding(), plain_settings(file)
     settings.n_batch = settings.n_ubatch = BATCH
     settings.cache_ram_mib = PROMPT_CACHE_MB
-    settings.load_mode = (
-        xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
-    )  # a mapped file is held beside its repacked copy
+    # A mapped file would be held beside its repacked copy.
+    settings.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     # Replies quote their prompts, so what followed the last two tokens before is a good guess, and cheap to check.
     settings.speculative.types = [xllamacpp.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
     settings.speculative.ngram_simple.size_n, settings.speculative.ngram_simple.size_m = 2, 3

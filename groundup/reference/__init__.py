@@ -1,12 +1,7 @@
 """The answers to the exercises, and the code that learners are given."""
 
-from groundup.reference.coding import critique_code, draft_code, reflect_on_code
-from groundup.reference.daily_use import read_config, rewrite_query, run_benchmark, run_configured, select_response
-from groundup.reference.frameworks import LoopNodes, Mem0Store, build_graph, next_node, run_or_resume
 from groundup.reference.given.arithmetic import evaluate_arithmetic, format_number
-from groundup.reference.given.claims import CLAIM_EXAMPLE, CLAIM_INSTRUCTION, CLAIM_RULES, CLAIM_SCHEMA
 from groundup.reference.given.code_risks import risky_uses, telling_result
-from groundup.reference.given.code_wording import CODE_RULE, coding_prompt
 from groundup.reference.given.contradictions import contradicts
 from groundup.reference.given.dates import parse_date
 from groundup.reference.given.flaws import follows_from, schema_flaws, verdict_from
@@ -15,27 +10,11 @@ from groundup.reference.given.mem0_table import USER, Mem0Table, as_memory
 from groundup.reference.given.memory_table import MemoryTable, memory_frozen
 from groundup.reference.given.native_examples import examples_in_blocks
 from groundup.reference.given.numbers import numbers_in
-from groundup.reference.given.reflector_wording import REFLECTOR_EXAMPLES, REFLECTOR_RULE
 from groundup.reference.given.refusals import is_refusal
 from groundup.reference.given.replies import as_number, find_code, find_json, tidy_reply, up_to_call
-from groundup.reference.given.run_flaws import (
-    needless_refusal,
-    never_searched,
-    passages_seen,
-    unseen_names,
-    unused_quantities,
-)
 from groundup.reference.given.run_log import append_run, read_log
 from groundup.reference.given.run_record import run_record
 from groundup.reference.given.sandbox import run_python
-from groundup.reference.given.selection_wording import (
-    REWRITE_EXAMPLES,
-    REWRITE_RULE,
-    answer_text,
-    attempts_report,
-    merge_answers,
-    pick_mode,
-)
 from groundup.reference.given.settings_file import bad_value, parse_yaml, unknown_key
 from groundup.reference.given.team_wording import (
     NO_SUM,
@@ -76,7 +55,6 @@ from groundup.reference.given.words import (
     standard_form,
     stem,
 )
-from groundup.reference.learning import LessonStore, learn, run_with_memory, with_recall, worked_examples
 from groundup.reference.lesson00 import make_message
 from groundup.reference.lesson01 import HEDGES, ask_alone, build_prompt, honest_ask, prompt_cost, softmax
 from groundup.reference.lesson02 import (
@@ -167,7 +145,83 @@ from groundup.reference.lesson09 import (
     weighted_score,
     write_judge,
 )
-from groundup.reference.lesson12 import make_arms, no_lesson, paired_difference, paired_interval, repeat_flaws
+from groundup.reference.lesson10 import (
+    CLAIM_EXAMPLES,
+    CLAIM_INSTRUCTION,
+    CLAIM_SCHEMA,
+    CODE_EXAMPLES,
+    CODE_RULE,
+    claim_is_right,
+    claim_messages,
+    code_messages,
+    coding_prompt,
+    count_errors,
+    evidence_of,
+    invented_inputs,
+    is_quoted,
+    judge_claim,
+    judge_run,
+    misquotations,
+    passages_seen,
+    quotations,
+    unused_quantities,
+    verify_claim,
+    verify_code,
+    verify_evidence,
+    verify_run,
+    verify_schema,
+    with_lessons,
+    workings,
+)
+from groundup.reference.lesson11 import (
+    ACTION_LINE,
+    LESSON_CUE,
+    LESSON_LINE,
+    REFLECTOR_EXAMPLES,
+    REFLECTOR_RULE,
+    TEMPERATURES,
+    add_lesson,
+    assemble_reflector,
+    attempt_question,
+    best_outcome,
+    draft_claim,
+    draft_code,
+    reflect,
+    reflect_on_run,
+    reflector_context,
+    regenerator_context,
+    run_reflexion_loop,
+    sampling,
+    write_reflector,
+)
+from groundup.reference.lesson12 import (
+    CLAIM_RULES,
+    chance_by_luck,
+    make_arms,
+    no_lesson,
+    paired_difference,
+    paired_interval,
+    repeat_flaws,
+)
+from groundup.reference.lesson13 import LessonStore, critique_code, learn, run_with_memory, with_recall, worked_examples
+from groundup.reference.lesson14 import (
+    MERGE_EXAMPLES,
+    MERGE_RULE,
+    PICK_EXAMPLES,
+    PICK_RULE,
+    REWRITE_EXAMPLES,
+    REWRITE_RULE,
+    answer_text,
+    attempts_report,
+    merge_answers,
+    pick_mode,
+    read_config,
+    rewrite_query,
+    run_benchmark,
+    run_configured,
+    select_response,
+)
+from groundup.reference.lesson15 import calibrate_gate, unfindable, what_changed
 from groundup.reference.lesson16 import (
     IVFIndex,
     build_ivf,
@@ -179,7 +233,7 @@ from groundup.reference.lesson16 import (
     nearest_centres,
     rerank,
 )
-from groundup.reference.native_tools import (
+from groundup.reference.lesson17 import (
     JSON_TYPES,
     Conversation,
     Function,
@@ -188,27 +242,7 @@ from groundup.reference.native_tools import (
     tool_result,
     tool_schema,
 )
-from groundup.reference.own_documents import calibrate_gate, unfindable, what_changed
-from groundup.reference.reflexion import (
-    TEMPERATURES,
-    add_lesson,
-    best_outcome,
-    reflect,
-    reflector_context,
-    regenerator_context,
-    run_reflexion_loop,
-)
-from groundup.reference.tasks import (
-    attempt_question,
-    claim_is_right,
-    draft_claim,
-    judge_claim,
-    judge_run,
-    reflect_on_run,
-    sampling,
-    verify_claim,
-)
-from groundup.reference.teamwork import (
+from groundup.reference.lesson18 import (
     Handover,
     TeamRun,
     calculator_specialist,
@@ -219,22 +253,17 @@ from groundup.reference.teamwork import (
     route,
     route_by_rule,
 )
-from groundup.reference.verifiers import (
-    count_errors,
-    evidence_of,
-    verify_code,
-    verify_evidence,
-    verify_run,
-    verify_schema,
-)
+from groundup.reference.lesson19 import LoopNodes, Mem0Store, build_graph, next_node, run_or_resume
 
 __all__ = [
+    "ACTION_LINE",
     "AGENT_RULE",
     "ASPECTS",
-    "CLAIM_EXAMPLE",
+    "CLAIM_EXAMPLES",
     "CLAIM_INSTRUCTION",
     "CLAIM_RULES",
     "CLAIM_SCHEMA",
+    "CODE_EXAMPLES",
     "CODE_RULE",
     "DOCUMENT_EXAMPLES",
     "DOCUMENT_RULE",
@@ -247,8 +276,14 @@ __all__ = [
     "JSON_TYPES",
     "JUDGE_EXAMPLES",
     "JUDGE_RULE",
+    "LESSON_CUE",
+    "LESSON_LINE",
+    "MERGE_EXAMPLES",
+    "MERGE_RULE",
     "NOTHING_FOUND",
     "NO_SUM",
+    "PICK_EXAMPLES",
+    "PICK_RULE",
     "PLAN_LINE",
     "PROTOCOL_RULE",
     "QUOTE_FIRST_LINE",
@@ -310,6 +345,7 @@ __all__ = [
     "assemble_grounding",
     "assemble_judge",
     "assemble_protocol",
+    "assemble_reflector",
     "attempt_question",
     "attempts_report",
     "bad_value",
@@ -327,12 +363,15 @@ __all__ = [
     "calculator_task",
     "calibrate_gate",
     "centre_of",
+    "chance_by_luck",
     "choose_threshold",
     "chunk_by_sentence",
     "chunk_corpus",
     "chunk_document",
     "cite",
     "claim_is_right",
+    "claim_messages",
+    "code_messages",
     "coding_prompt",
     "contradicts",
     "coordinate",
@@ -368,7 +407,9 @@ __all__ = [
     "hybrid_search",
     "idf",
     "index_documents",
+    "invented_inputs",
     "is_correct",
+    "is_quoted",
     "is_refusal",
     "is_word_character",
     "ivf_search",
@@ -383,10 +424,9 @@ __all__ = [
     "mean_reciprocal_rank",
     "memory_frozen",
     "merge_answers",
+    "misquotations",
     "naive_rag",
     "nearest_centres",
-    "needless_refusal",
-    "never_searched",
     "next_node",
     "no_lesson",
     "normalize",
@@ -406,12 +446,12 @@ __all__ = [
     "prompt_cost",
     "protocol_prompt",
     "question_text",
+    "quotations",
     "rag_agent",
     "read_config",
     "read_log",
     "recall",
     "reflect",
-    "reflect_on_code",
     "reflect_on_run",
     "reflector_context",
     "regenerator_context",
@@ -458,7 +498,6 @@ __all__ = [
     "tools_used",
     "unfindable",
     "unknown_key",
-    "unseen_names",
     "unused_quantities",
     "up_to_call",
     "verdict_from",
@@ -470,10 +509,13 @@ __all__ = [
     "weighted_score",
     "what_changed",
     "wilson_interval",
+    "with_lessons",
     "with_recall",
     "without_plans",
     "worked_examples",
+    "workings",
     "write_grounding",
     "write_judge",
     "write_protocol",
+    "write_reflector",
 ]

@@ -1,12 +1,10 @@
-"""SmolLM2's prompts for lessons 05 to 09's functions. Lessons 10 to 19 still replay its replies, and so send these."""
+"""SmolLM2's prompts for the functions of lessons 05 to 08. Lessons 15, 17 and 18 replay its replies to them."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
 from groundup.reference.given.types import REFUSAL, Example
 from groundup.reference.lesson08 import NOTHING_FOUND
-from groundup.reference.lesson09 import ASPECTS
 
 GROUNDING_RULE = (
     "Answer the question in one short sentence, using only the passages. "
@@ -194,54 +192,3 @@ def agent_prompt(lessons: Sequence[str] = ()) -> dict[str, Any]:
     """Return the `rule` and `examples` for `rag_agent`."""
     taught = [(f"{question}\nLesson: {lesson}", *turns) for lesson, (question, *turns) in LESSON_EXAMPLES.items()]
     return {"rule": f"{PROTOCOL_RULE}\n\n{DOCUMENT_RULE}", "examples": DOCUMENT_EXAMPLES + (taught if lessons else [])}
-
-
-JUDGE_RULE = (
-    "Compare the answer with the notes. Reply in JSON. List its flaws first. "
-    "Then rate its accuracy, completeness and clarity, and give an overall score, each from 1 to 10."
-)
-
-
-def _verdict_example(notes: str, question: str, answer: str, flaws: list[str], *scores: int) -> tuple[str, str]:
-    verdict = {"flaws": flaws, **dict(zip([*ASPECTS, "score"], scores, strict=True))}
-    return f"{notes}\n\nQuestion: {question}\n\nAnswer: {answer}", json.dumps(verdict)
-
-
-JUDGE_EXAMPLES = [
-    _verdict_example(
-        "Lists: list.sort sorts a list in place and returns None.",
-        "What does list.sort return?",
-        "It returns the sorted list.",
-        ["accuracy: the answer says the sorted list, but the notes say None"],
-        *(2, 8, 9, 2),
-    ),
-    _verdict_example(
-        "Sets: A set holds each item once. Its items must be hashable.",
-        "Can a set hold the same item twice?",
-        "No, a set holds each item only once.",
-        [],
-        *(10, 10, 10, 10),
-    ),
-    _verdict_example(
-        "Files: Mode w empties a file before writing. Mode a adds to its end.",
-        "What do modes w and a do?",
-        "Mode w empties the file first.",
-        ["completeness: the answer leaves out mode a"],
-        *(10, 4, 9, 5),
-    ),
-    _verdict_example(
-        "Dicts: Looking up a missing key raises KeyError. dict.get returns None instead.",
-        "What happens when you look up a missing key?",
-        "Python raises KeyError, unless you use dict.get.",
-        [],
-        *(10, 10, 9, 10),
-    ),
-    _verdict_example(
-        "Library: Books may be borrowed for 17 days.",
-        "How long may books be borrowed?",
-        "Books may be borrowed for 12 days.",
-        ["accuracy: the answer says 12 days, but the notes say 17 days"],
-        *(1, 9, 10, 2),
-    ),
-]
-JUDGING: dict[str, Any] = {"rule": JUDGE_RULE, "examples": JUDGE_EXAMPLES}

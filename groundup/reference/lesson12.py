@@ -6,6 +6,14 @@ from typing import Any
 
 from groundup.reference.given.types import Difference
 
+CLAIM_RULES = [
+    "date must be written as YYYY-MM-DD.",
+    "amount must be a whole number, rounded up.",
+    "amount must be cut to 60 for meals that cost more.",
+    "currency must be one of USD, EUR, GBP.",
+    "category must be one of transport, meals, lodging, supplies.",
+]
+
 
 def no_lesson(task: Any, answer: Any, flaws: list[str]) -> str:
     """Learn nothing."""
@@ -63,3 +71,14 @@ def paired_difference(before: list[bool], after: list[bool]) -> Difference:
     broken = sum(old and not new for old, new in zip(before, after))
     low, high = paired_interval(fixed, broken, len(before))
     return Difference(fixed, broken, (fixed - broken) / len(before), low, high)
+
+
+def chance_by_luck(fixed: int, broken: int) -> float:
+    """Return the chance that luck alone would split the changed questions at least this unevenly, either way.
+
+    Luck alone means that each of the `fixed + broken` questions is as likely to be fixed as to be broken,
+    like a toss of a fair coin. Work it out exactly, or toss coins: the result need only be within 0.02.
+    """
+    changed = fixed + broken
+    uneven = [heads for heads in range(changed + 1) if abs(2 * heads - changed) >= abs(fixed - broken)]
+    return float(sum(math.comb(changed, heads) for heads in uneven) / 2**changed)

@@ -3,7 +3,7 @@
 import json
 
 from groundup.models.blocks import Block, blocks_of, text_of
-from groundup.reference.native_tools import Conversation
+from groundup.reference.lesson17 import Conversation
 from groundup.views.display import Markup, safe
 from groundup.views.tables import table
 

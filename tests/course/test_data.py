@@ -1,6 +1,8 @@
 import asyncio
+import math
 import time
 from collections import Counter
+from itertools import product
 
 import pytest
 
@@ -49,7 +51,39 @@ def test_no_worked_example_holds_a_question_of_the_sets():
 def test_every_expected_claim_fits_the_schema():
     for item in data.EXPENSE_NOTES["dev"] + data.EXPENSE_NOTES["test"]:
         assert reference.schema_flaws(item["expected"], reference.CLAIM_SCHEMA) == []
-        assert item["expected"]["amount"] in reference.numbers_in(item["note"])
+        cap = 60 if item["expected"]["category"] == "meals" else math.inf
+        assert item["expected"]["amount"] in [min(cap, math.ceil(n)) for n in reference.numbers_in(item["note"])]
+
+
+def test_the_rules_given_up_front_are_the_schemas_own():
+    parts = [*reference.CLAIM_SCHEMA["properties"].items(), *reference.CLAIM_SCHEMA["then"]["properties"].items()]
+    assert set(reference.CLAIM_RULES) == {f"{key} must be {rule['description']}." for key, rule in parts}
+
+
+def test_the_reflector_is_told_nothing_about_the_tasks():
+    prompt = str(reference.reflector_context("", "", [])).lower()
+    assert not [word for word in ("search", "calculat", "round ", "categor", "currenc", "json") if word in prompt]
+
+
+def test_a_two_fact_question_needs_two_documents():
+    dev, test = data.TWO_FACT_QUESTIONS["dev"], data.TWO_FACT_QUESTIONS["test"]
+    assert len(test) == len(data.EXPENSE_NOTES["test"]) == 60
+    assert not {fact for item in dev for fact in item["evidence"]} & {f for item in test for f in item["evidence"]}
+    for item in dev + test:
+        assert len(set(item["sources"])) == (2 if item["expected"] else 1)
+        for fact, source in zip(item["evidence"], item["sources"], strict=True):
+            assert fact in reference.split_sentences(HANDBOOK[source])
+        if item["expected"]:
+            assert not any(
+                reference.is_correct(text, item["expected"]) for text in [item["question"], *item["evidence"]]
+            )
+        if item["kind"] == "two parts":
+            assert reference.is_correct(" ".join(item["evidence"]), item["expected"])
+        elif item["expected"]:
+            (expected,), counts = reference.numbers_in(item["expected"]), [1, *reference.numbers_in(item["question"])]
+            first, second = map(reference.numbers_in, item["evidence"])
+            factors = [(1, -1)] if item["kind"] == "difference" else list(product(counts, repeat=2))
+            assert any(math.isclose(m * a + n * b, expected) for m, n in factors for a in first for b in second)
 
 
 SOLUTIONS = """

@@ -13,9 +13,9 @@ from groundup.authoring.recorder import needs_by_lesson
 from groundup.models import hub, recordings
 
 MESSAGES = recordings.read_lines(recordings.FOLDER / "messages.jsonl")
-LABEL = re.compile(r"(Question|Answer|RESULT): ")
-# The others replay SmolLM2, with prompts that they do not print.
-LESSONS = [f"{number:02}" for number in range(10)]
+LABEL = re.compile(r"(Question|Answer|RESULT|Notes?|Task|Failed answer|Lesson|Attempt \d|Flaws): |- ")
+# 15, 17 and 18 replay SmolLM2, with prompts that they do not print.
+LESSONS = [f"{number:02}" for number in (*range(15), 16, 19)]
 
 
 def requests_of(lesson):
@@ -40,12 +40,26 @@ def printed_by(lesson):
 def data_lines():
     """Questions, answers to be judged, passages, and what the model itself wrote."""
     items = data.DEV_SET + data.TEST_SET + data.TOOL_QUESTIONS + data.ONE_TOOL_QUESTIONS
-    items += data.ASYNCIO_ANSWERS + data.ASYNCIO_TEST_ANSWERS
+    items += data.ASYNCIO_ANSWERS + data.ASYNCIO_TEST_ANSWERS + data.ASYNCIO_QUESTIONS + data.CODING_TASKS
+    for half in ("dev", "test"):
+        items += data.TWO_FACT_QUESTIONS[half] + data.EXPENSE_NOTES[half]
     docs = reference.chunk_corpus(data.HANDBOOK, reference.chunk_by_sentence)
-    texts = [item.get(field, "") for item in items for field in ("question", "right", "wrong")]
+    texts = [item.get(field, "") for item in items for field in ("question", "right", "wrong", "note", "task")]
+    texts += [item["expected"] for item in data.TOOL_QUESTIONS]
+    texts += [test for task in data.CODING_TASKS for test in task["visible_tests"]]
     texts += map(reference.full_text, docs + data.ASYNCIO_NOTES + data.ASYNCIO_TEST_NOTES)
     texts += [reference.tidy_reply(reply["text"]) for reply in recordings.shipped("replies").values()]
+    texts += [" ".join(text.split()) for text in texts]  # a lesson is put on one line
+    texts += [text.partition("ANSWER: ")[2] for text in texts]
     return {line for text in texts for line in text.splitlines()}
+
+
+@cache
+def forms_in(printed):
+    """A pattern for the lines that printed code makes by filling in the gaps of an f-string."""
+    forms = [re.split(r"\{[^{}]*\}", text) for text in re.findall(r'f"([^"\n]*\{[^"\n]*)"', printed)]
+    telling = [parts for parts in forms if len("".join(parts).strip()) >= 7]
+    return re.compile("|".join(".+".join(map(re.escape, parts)) for parts in telling) or "$^")
 
 
 def hidden_lines(messages, printed):
@@ -54,7 +68,9 @@ def hidden_lines(messages, printed):
         label = LABEL.match(line)
         rest = line[label.end() :] if label else line
         is_result = label and label[1] == "RESULT" and re.match(r"error: |[-\d.]+$", rest)
-        if not (is_result or rest in data_lines() or rest in printed):
+        is_flaw = label and label[1] in (None, "Flaws", "Lesson") and forms_in(printed).fullmatch(rest)
+        is_run = label and label[1] == "Failed answer" and re.match(r"\w+\(.*\) -> ", rest)
+        if not (is_result or is_flaw or is_run or rest in data_lines() or rest in printed):
             hidden.append(line)
     return sorted(hidden)
 

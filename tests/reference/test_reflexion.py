@@ -4,6 +4,7 @@ import pytest
 
 from groundup.reference import (
     Verdict,
+    chance_by_luck,
     evaluate_system,
     make_arms,
     paired_difference,
@@ -92,3 +93,10 @@ def test_the_paired_interval_covers_the_truth(total, fixed, broken):
         difference = paired_difference(*map(list, zip(*pairs)))
         covered += difference.low <= fixed - broken <= difference.high
     assert covered >= 930
+
+
+@pytest.mark.parametrize(("fixed", "broken"), [(1, 0), (4, 4), (2, 9), (30, 20), (700, 650)])
+def test_the_sign_test_agrees_with_scipy(fixed, broken):
+    from scipy.stats import binomtest
+
+    assert chance_by_luck(fixed, broken) == pytest.approx(binomtest(fixed, fixed + broken).pvalue)

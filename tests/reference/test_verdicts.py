@@ -87,10 +87,17 @@ def test_the_judge_puts_the_weakest_aspect_first():
 
 @pytest.mark.parametrize(
     ("old", "new", "named"),
-    [("02-03", "02-30", "date"), ("42.5", '"42.5"', "amount"), ("USD", "$", "currency"), ("meals", "food", "category")],
+    [
+        ("02-03", "02-30", "date"),
+        ("42", '"42"', "amount"),
+        ("42", "42.5", "whole"),
+        ("42", "61", "60"),
+        ("USD", "$", "currency"),
+        ("meals", "food", "category"),
+    ],
 )
 def test_the_schema_names_the_field(old, new, named):
-    claim = '{"date": "2027-02-03", "amount": 42.5, "currency": "USD", "category": "meals"}'
+    claim = '{"date": "2027-02-03", "amount": 42, "currency": "USD", "category": "meals"}'
     assert verify_schema(claim, CLAIM_SCHEMA) == Verdict(10, [])
     (flaw,) = verify_schema(claim.replace(old, new), CLAIM_SCHEMA).flaws
     assert named in flaw
@@ -105,21 +112,39 @@ HOTELS = ("search_docs", "hotels", "Travel: A hotel costs $180 per night under t
         ("What do 4 nights cost?", [HOTELS, ("calculate", "4 * 180", "720")], "$720", None),
         ("What do 4 nights cost?", [HOTELS], "$720", None),
         ("What do 4 nights cost?", [HOTELS], "$180 per night", "4 was never used"),
-        ("What do 4 nights cost?", [HOTELS, ("calculate", "4 * 95", "380")], "$380", "380 is not in the evidence"),
+        ("What do 4 nights cost?", [HOTELS], "$600", "600 is not in the evidence"),
+        ("What do 4 nights cost?", [HOTELS, ("calculate", "4 * 95", "380")], "$380", "95, which no search found"),
+        ("What do 4 nights and 3 meals cost?", [HOTELS, ("calculate", "4 * 180", "720")], "$720", "3 was never used"),
+        ("4 nights?", [HOTELS, ("calculate", "4 * 95", "error: no"), ("calculate", "4 * 180", "720")], "720", None),
+        ("4 nights, 2 rooms?", [HOTELS, ("calculate", "4*180", "720"), ("calculate", "720*2", "1440")], "1440", None),
         ("What is form TR-27 for?", [HOTELS], "Hotels", None),
         ("What did a hotel cost in 2024?", [HOTELS], "$180", None),
-        ("What does a hotel cost?", [HOTELS], REFUSAL, "It refused"),
         ("What does a yacht cost?", [HOTELS], REFUSAL, None),
-        ("What about Paris?", [HOTELS], "A hotel in Paris costs $180.", "never mention Paris"),
         ("Why do cats purr?", [], "Joy.", "without searching"),
         ("Why do cats purr?", [("search_docs", "cats", NOTHING_FOUND)], "Joy.", "found nothing"),
-        ("What does a hotel cost?", [HOTELS], None, "no answer"),
+        ("What does a hotel cost?", [HOTELS], None, "never gave"),
+        ("What does a hotel cost?", [HOTELS], "EVIDENCE: A hotel costs $180 per night", "never gave"),
     ],
 )
 def test_verify_run(question, calls, answer, flaw):
     steps = [Step("", ToolCall(name, text), result) for name, text, result in calls] + [Step("", Answer(answer))]
     verdict = verify_run(question, Run(answer, steps, "answered"))
     assert verdict == Verdict(10, []) if flaw is None else verdict.score < 8 and flaw in verdict.flaws[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "invented"),
+    [
+        ("EVIDENCE: A hotel costs $180 per night.", []),
+        ('**Evidence:** "a hotel costs $180". Use form TR-27.', []),
+        ("EVIDENCE: None.", []),
+        ("EVIDENCE: Use form TR-27. A hotel costs $18.", ["A hotel costs $18."]),
+    ],
+)
+def test_each_quoted_sentence_must_be_in_a_passage(line, invented):
+    steps = [Step("", ToolCall(*HOTELS[:2]), HOTELS[2]), Step(f"{line}\nANSWER: $180", Answer("$180"))]
+    flaws = verify_run("What does a hotel cost?", Run("$180", steps, "answered")).flaws
+    assert [flaw.partition(": ")[2] for flaw in flaws] == invented
 
 
 def test_code_is_run_against_each_test():

@@ -46,6 +46,50 @@ VERIFY_SCHEMA = Exercise(
 )
 
 
+IS_QUOTED = Exercise(
+    "is_quoted",
+    hints=[
+        "Write a small helper that turns any text into a clean list of words, and use it on both sides.",
+        "word.strip(characters) removes any of those characters from both ends. A word may then be empty.",
+        'To match whole words, compare slices of the lists, or join each with " ", and add a space at each end.',
+    ],
+    cases=[
+        Case('is_quoted("Cats purr", ["Cats purr"])', True, "These are the very same words."),
+        Case('is_quoted("Cats bark", ["Cats purr"])', False, "One of these words is not in the passage."),
+        Case(
+            'is_quoted("cats purr.", ["Pets: All Cats purr, and dogs bark."])',
+            True,
+            "A quotation may be part of a passage. Capitals, and punctuation at the ends of words, do not count.",
+        ),
+        Case('is_quoted("Dogs bark", ["Cats purr", "Dogs bark"])', True, "Any one of the passages will do."),
+        Case(
+            'is_quoted("Cats are allowed", ["Cats are not allowed"])',
+            False,
+            "The words must stand together. Leaving one out can turn the meaning round.",
+        ),
+        Case('is_quoted("purr cats", ["cats purr"])', False, "The words must be in the same order."),
+        Case(
+            'is_quoted("It is $1", ["It is $1,500."])',
+            False,
+            "Words must match whole, and punctuation inside a word is part of it.",
+        ),
+        Case('is_quoted("8 days", ["It takes 18 days."])', False, "The first word must match whole too."),
+        Case('is_quoted("It is $5", ["It is 5%"])', False, "Ignore only the punctuation that the docstring lists."),
+        Case(
+            'is_quoted("purr dogs", ["Cats purr", "Dogs bark"])',
+            False,
+            "The words must be in one passage. Do not join the passages together.",
+        ),
+        Case(
+            r"""is_quoted('"Cats  purr!"', ["(*Cats*; ...\n'purr'?)"])""",
+            True,
+            "Spaces, line breaks and each kind of punctuation in the docstring may differ, even standing alone.",
+        ),
+        Case('is_quoted("...", ["Cats purr", ""])', False, "A sentence with no words proves nothing."),
+    ],
+)
+
+
 def flaws_about(*numbers: str) -> Where:
     """A failing verdict with one flaw for each of these numbers."""
     return Where(
@@ -114,4 +158,4 @@ COUNT_ERRORS = Exercise(
     ],
 )
 
-EXERCISES = [VERIFY_SCHEMA, VERIFY_EVIDENCE, COUNT_ERRORS]
+EXERCISES = [VERIFY_SCHEMA, IS_QUOTED, VERIFY_EVIDENCE, COUNT_ERRORS]

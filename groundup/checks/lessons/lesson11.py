@@ -1,7 +1,10 @@
 """Lesson 11: can it learn from a mistake?"""
 
+import re
+
+from groundup.checks.prompts import EXAMPLES_ARE_PAIRS, IS_RULE_AND_EXAMPLES
 from groundup.checks.spec import Case, Exercise, Raises, Where, when
-from groundup.reference import GROUNDED_EXAMPLES, GROUNDING_RULE, TEMPERATURES, Attempt, Outcome, Verdict
+from groundup.reference import GROUNDED_EXAMPLES, GROUNDING_RULE, LESSON_CUE, TEMPERATURES, Attempt, Outcome, Verdict
 
 REFLECT = Exercise(
     "reflect",
@@ -19,7 +22,7 @@ REFLECT = Exercise(
         Case('reflect("Add 2 and 2", "4", [])', "", 'With no flaws there is nothing to learn: return "" at once.'),
         Case(
             'reflect("Add 2 and 2", "5", ["f1", "f2", "f3", "f4"])',
-            "Task: Add 2 and 2\nFailed answer: 5\nFlaws:\n- f1\n- f2\n- f3",
+            "Task: Add 2 and 2\nFailed answer: 5\nFlaws:\n- f1\n- f2\n- f3\n" + LESSON_CUE,
             "Send reflector_context(task, answer, ...) with the worst three flaws, which are the first three.",
             look='model.calls[0][-1]["content"]',
             about="the last message that the model was sent",
@@ -35,7 +38,7 @@ REFLECT = Exercise(
         ),
         Case(
             'reflect("Name a fish", "cat", ["no fins"])',
-            "Task: Name a fish\nFailed answer: cat\nFlaws:\n- no fins",
+            "Task: Name a fish\nFailed answer: cat\nFlaws:\n- no fins\n" + LESSON_CUE,
             "Hand the task and the answer that you were given to reflector_context.",
             look='model.calls[0][-1]["content"]',
             about="the last message that the model was sent",
@@ -43,6 +46,49 @@ REFLECT = Exercise(
         ),
     ],
     sample=Case('reflect("Add 2 and 2", "5", ["wrong sum"])', None, "", replies=["Add with care."]),
+)
+
+SECRETS = re.compile(r"\b(USD|EUR|GBP|transport|meals|lodging|supplies)\b", re.IGNORECASE)
+
+WRITE_REFLECTOR = Exercise(
+    "write_reflector",
+    hints=[
+        "Say who will read the lesson, and how long it may be. What went wrong in the lessons that you saw above?",
+        "With no examples, end with `return rule, []`.",
+        'For an example\'s report, take reflector_context(task, answer, flaws)[-1]["content"] on a task of your own.',
+    ],
+    cases=[
+        Case("write_reflector()", IS_RULE_AND_EXAMPLES, "Return two things: the rule, and then a list of examples."),
+        Case(
+            "write_reflector()",
+            Where("a rule of at least five words", lambda got: len(got.split()) >= 5),
+            "The rule is all that tells the model what its job is. Write at least a sentence.",
+            look="result[0]",
+            about="the rule",
+        ),
+        *(
+            Case("write_reflector()", expected, cause, look="result[1]", about="the examples")
+            for expected, cause in [
+                (EXAMPLES_ARE_PAIRS, "Each example is a pair of texts: a report, and the lesson that you want."),
+                (
+                    Where(
+                        "'Task:', 'Failed answer:' and 'Flaws:' in each report",
+                        lambda got: all(re.match(r"(?s)Task:.*\nFailed answer:.*\nFlaws:", pair[0]) for pair in got),
+                    ),
+                    "An example should look like the real thing, with each of those three at the start of a line.",
+                ),
+            ]
+        ),
+        Case(
+            "write_reflector()",
+            Where(
+                "no currency code, and none of the four categories",
+                lambda got: not SECRETS.search("\n".join([got[0], *map("\n".join, got[1])])),
+            ),
+            "Your prompt gives away a rule of the finance system. The score would then measure you, not the lesson.",
+        ),
+    ],
+    own_words=True,
 )
 
 ONE_DOC = 'docs = make_docs("Cats: They purr.")'
@@ -262,4 +308,4 @@ RUN_REFLEXION_LOOP = Exercise(
     ],
 )
 
-EXERCISES = [REFLECT, REGENERATOR_CONTEXT, ADD_LESSON, BEST_OUTCOME, RUN_REFLEXION_LOOP]
+EXERCISES = [REFLECT, WRITE_REFLECTOR, REGENERATOR_CONTEXT, ADD_LESSON, BEST_OUTCOME, RUN_REFLEXION_LOOP]

@@ -1,6 +1,6 @@
 """Lesson 12: did it really help?"""
 
-from groundup.checks.spec import Case, Exercise, Raises, when
+from groundup.checks.spec import Case, Exercise, Raises, Where, when
 from groundup.reference import Difference
 
 PAIRED_DIFFERENCE = Exercise(
@@ -38,4 +38,43 @@ PAIRED_DIFFERENCE = Exercise(
     ],
 )
 
-EXERCISES = [PAIRED_DIFFERENCE]
+
+def near(chance: float) -> Where:
+    return Where(f"about {chance}", lambda got: abs(got - chance) <= 0.02)
+
+
+CHANCE_BY_LUCK = Exercise(
+    "chance_by_luck",
+    hints=[
+        "How uneven a split is, is the gap between its two counts. Count the splits with a gap at least as large.",
+        "To toss coins: import random, and repeat 20,000 times. random.random() < 0.5 is one toss.",
+        "To be exact: of the 2 ** n ways in which n coins can fall, math.comb(n, heads) have that many heads.",
+    ],
+    cases=[
+        Case(
+            "chance_by_luck(2, 0)",
+            near(0.5),
+            "Two coins fall the same way half of the time.",
+            [
+                (near(0.25), "That counts one direction only. Two broken and none fixed is just as uneven."),
+                (near(0), "Count the splits that are exactly as uneven, too."),
+            ],
+        ),
+        Case("chance_by_luck(0, 3)", near(0.25), "It makes no difference which of the two counts is the larger."),
+        Case(
+            "chance_by_luck(3, 3)",
+            near(1),
+            "Every split is at least as uneven as an even one.",
+            [(when(lambda got: got > 1.02), "A chance cannot be above 1. The even split was counted twice.")],
+        ),
+        Case(
+            "chance_by_luck(8, 3)",
+            near(0.227),
+            "Count every split that is at least as uneven. If you toss coins, repeat it 20,000 times.",
+            [(near(0.161), "That counts only the splits that are exactly this uneven. Add the more uneven ones.")],
+        ),
+        Case("chance_by_luck(0, 0)", near(1), "If nothing changed, luck explains it completely."),
+    ],
+)
+
+EXERCISES = [PAIRED_DIFFERENCE, CHANCE_BY_LUCK]

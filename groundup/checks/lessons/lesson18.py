@@ -2,7 +2,7 @@
 
 from groundup.checks.spec import Case, Exercise, Raises, error_naming, when
 from groundup.reference import REFUSAL, STOP
-from groundup.reference.teamwork import NO_SUM, calculator_task
+from groundup.reference.lesson18 import NO_SUM, calculator_task
 
 SUM = "THOUGHT: Multiply.\nTOOL: calculate\nINPUT: 6 * 7"
 

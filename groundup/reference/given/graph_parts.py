@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any, TypedDict
 
 from groundup.reference.given.types import Answer, Attempt, Memory, Outcome, Run, Step, ToolCall, Verdict
-from groundup.reference.learning import learn, worked_examples
-from groundup.reference.reflexion import best_outcome
+from groundup.reference.lesson11 import best_outcome
+from groundup.reference.lesson13 import learn, worked_examples
 from groundup.state.database import WAIT_SECONDS, transaction
 from groundup.state.extras import require_extra
 from groundup.state.paths import home

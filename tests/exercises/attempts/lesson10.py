@@ -7,6 +7,18 @@ ATTEMPTS = {
         ("found is None", "not found", "still an object"),
         ("found is None", "False", "no JSON in it passed"),
     ],
+    "is_quoted": [
+        r"""def is_quoted(sentence, passages):
+    def words(text):
+        return list(filter(None, (word.strip("*()'.,;:!?" + '"') for word in text.lower().split())))
+    wanted = words(sentence)
+    runs = [found[n : n + len(wanted)] for found in map(words, passages) for n in range(len(found))]
+    return wanted != [] and wanted in runs""",
+        ('f" {wanted} " in', "wanted in", "match whole"),
+        ("text.lower()", "text", "Capitals"),
+        ("bool(wanted) and ", "", "no words"),
+        ("in passages)", 'in [" ".join(passages)])', "one passage"),
+    ],
     "verify_evidence": [
         """def verify_evidence(answer, evidence):
     known = numbers_in(" ; ".join(evidence))

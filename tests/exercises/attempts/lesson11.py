@@ -6,6 +6,13 @@ ATTEMPTS = {
         ("if not flaws", "if False", "nothing to learn"),
         (', temperature=TEMPERATURES["reflector"]', "", "own temperature"),
     ],
+    "write_reflector": [
+        """def write_reflector():
+    return assemble_reflector(True, True)""",
+        ("return rule, []", "return rule", "two things"),
+        ("return rule, []", 'return rule, [("It failed.", "Try harder.")]', "real thing"),
+        ("return rule, []", 'return rule + " Say supplies for pens.", []', "gives away"),
+    ],
     "regenerator_context": [
         r"""def regenerator_context(question, docs, lessons):
     return grounded_prompt("\nLesson: ".join([question, *lessons]), docs, GROUNDED_EXAMPLES)""",

@@ -10,4 +10,14 @@ ATTEMPTS = {
         ("/ len(before)", "/ (fixed + broken)", "all the questions"),
         (" or len(before) != len(after)", "", "cannot be paired"),
     ],
+    "chance_by_luck": [
+        """def chance_by_luck(fixed, broken):
+    import random
+    coins, changed = random.Random(0), fixed + broken
+    gaps = [abs(2 * coins.getrandbits(changed).bit_count() - changed) for _ in range(20_000)]
+    return sum(gap >= abs(fixed - broken) for gap in gaps) / len(gaps)""",
+        ("abs(2 * heads - changed)", "2 * heads - changed", "one direction"),
+        (">= abs(", "> abs(", "exactly as uneven"),
+        (">= abs(", "== abs(", "at least as uneven"),
+    ],
 }

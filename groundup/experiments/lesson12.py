@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from acme_datasets import EXPENSE_NOTES, TEST_SET
+from acme_datasets import EXPENSE_NOTES, TWO_FACT_QUESTIONS
 from groundup import reference
 from groundup.experiments.recorded import as_recorded, handbook_library
-from groundup.models.earlier import earlier_model
 from groundup.models.tally import counting_calls
 from groundup.state.errors import GroundupError
 from groundup.state.notices import progress
 
 ATTEMPTS = 2
+UNRECORDED = ("self-critique",)  # run_arm runs it live
 
 
 class ArmResult(NamedTuple):
@@ -38,10 +38,11 @@ def _experiment(name: str) -> Experiment:
     if name == "agent":
         generate = partial(reference.attempt_question, library=handbook_library())
         others = reference.verify_run, reference.judge_run, reference.reflect_on_run
-        # The agent's own prompt already states its rules, so there are none to add.
+        arms = reference.make_arms(generate, *others, [], ATTEMPTS)
+        del arms["rules up front"]  # the agent's own prompt states its rules, so this would be the first try again
         return Experiment(
-            [(item["question"], item["expected"]) for item in TEST_SET],
-            reference.make_arms(generate, *others, [], ATTEMPTS),
+            [(item["question"], item["expected"]) for item in TWO_FACT_QUESTIONS["test"]],
+            arms,
             lambda run, expected: run.answer is not None and reference.is_correct(run.answer, expected),
         )
     raise GroundupError(f'There is no experiment called {name!r}. Choose "claims" or "agent".')
@@ -51,12 +52,14 @@ def _experiment(name: str) -> Experiment:
 def run_arm(name: str, arm: str) -> ArmResult:
     """Run one arm of the "claims" or "agent" experiment on its test set."""
     tasks, arms, grade = _experiment(name)
-    with as_recorded(), earlier_model(), counting_calls() as calls:
+    if arm not in arms:
+        raise GroundupError(f"The {name} experiment has no arm called {arm!r}. Choose from: {', '.join(arms)}.")
+    with as_recorded(), counting_calls() as calls:
         outcomes = [reference.run_reflexion_loop(task, **arms[arm]) for task, _ in progress(tasks, f"{name}, {arm}")]
     marks = [grade(outcome.answer, expected) for outcome, (_, expected) in zip(outcomes, tasks, strict=True)]
     return ArmResult(marks, len(calls), outcomes)
 
 
 def run_experiment(name: str) -> dict[str, ArmResult]:
-    """Run every arm of the "claims" or "agent" experiment on its test set."""
-    return {arm: run_arm(name, arm) for arm in _experiment(name).arms}
+    """Run every recorded arm of the "claims" or "agent" experiment on its test set."""
+    return {arm: run_arm(name, arm) for arm in _experiment(name).arms if arm not in UNRECORDED}

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 
 from groundup.models import embed
+from groundup.reference.given.code_risks import risky_uses
+from groundup.reference.given.flaws import verdict_from
 from groundup.reference.given.memory_table import MemoryTable
 from groundup.reference.given.types import Memory, Outcome, Verdict
 from groundup.reference.lesson03 import dot
-from groundup.reference.reflexion import run_reflexion_loop
+from groundup.reference.lesson10 import verify_code
+from groundup.reference.lesson11 import run_reflexion_loop
 
 
 class LessonStore(MemoryTable):
@@ -100,3 +103,13 @@ def with_recall(generate: Callable[..., str], task: str, store: LessonStore, ent
         return generate(task, preferences + lessons, attempt, examples)
 
     return generate_with_memory
+
+
+def critique_code(code: str, tests: list[str]) -> Verdict:
+    """Return the Verdict on some code: first on its safety, and only if it is safe, on its tests.
+
+    Each name from `risky_uses(code)` is a flaw, worded f"It uses {name}, which is unsafe. Do without it."
+    If there are any, return `verdict_from` them and do not run the code. Otherwise return `verify_code`'s verdict.
+    """
+    flaws = [f"It uses {name}, which is unsafe. Do without it." for name in risky_uses(code)]
+    return verdict_from(flaws) if flaws else verify_code(code, tests)

@@ -1,17 +1,16 @@
-"""Lesson 13's experiment: study some dev notes, reopen the store, and take one try at each test note."""
+"""Lesson 13's experiment: study some dev notes, reopen the store, and try the test notes that fail without it."""
 
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from acme_datasets import EXPENSE_NOTES, TOOL_QUESTIONS
 from groundup import reference
 from groundup.experiments.recorded import as_recorded
-from groundup.models.earlier import earlier_model
 from groundup.reference import LessonStore, Memory
 from groundup.state.notices import progress
 from groundup.state.paths import scratch_home
 
-STUDIED = (0, 4, 8, 12)
+EXAM_SIZE = 20
 ENTITY = "expense claims"
 
 
@@ -19,6 +18,14 @@ class Exam(NamedTuple):
     passed: list[bool]  # by the verifier, at the first try
     right: list[bool]  # by the answer key
     drafts: list[str]
+
+
+@cache
+def exam_notes() -> list[dict[str, Any]]:
+    """Return the first test notes whose first try, with no memory, fails the verifier."""
+    with as_recorded():
+        drafts = [(item, reference.draft_claim(item["note"])) for item in EXPENSE_NOTES["test"]]
+    return [item for item, draft in drafts if reference.verify_claim(item["note"], draft).flaws][:EXAM_SIZE]
 
 
 def _study_claims(store: LessonStore, number: int) -> None:
@@ -32,14 +39,14 @@ def _study_claims(store: LessonStore, number: int) -> None:
     )
 
 
-def _study_sums(store: LessonStore, number: int) -> None:
+def _study_arithmetic(store: LessonStore, number: int) -> None:
     item = TOOL_QUESTIONS[number]
-    store.write(Memory("episode", "sums and dates", item["question"], item["expected"], source="answer key"))
+    store.write(Memory("episode", "arithmetic and dates", item["question"], item["expected"], source="answer key"))
 
 
 def _exam(similarity: float) -> Exam:
     # A new object, so that nothing but the file carries over, as after a restart.
-    store, notes = LessonStore("curve"), EXPENSE_NOTES["test"]
+    store, notes = LessonStore("curve"), exam_notes()
     drafts = []
     for item in progress(notes, "Unseen notes"):
         examples = reference.worked_examples(store.search(item["note"], similarity=similarity))
@@ -54,15 +61,15 @@ def learning_curve() -> dict[str, dict[int, Exam]]:
     """Return, for each kind of memory, an Exam for each number of tasks studied."""
     # Search would leave irrelevant episodes out, and the control would prove nothing. So it has no floor there.
     arms = {
-        "no memory": (lambda store, number: None, 0.2),
-        "irrelevant memory": (_study_sums, -1.0),
-        "memory": (_study_claims, 0.2),
+        "no memory": (lambda store, number: None, 0.2, (0, 12)),
+        "irrelevant memory": (_study_arithmetic, -1.0, (0, 12)),
+        "memory": (_study_claims, 0.2, (0, 6, 12)),
     }
     curves: dict[str, dict[int, Exam]] = {}
-    for name, (study, similarity) in arms.items():
+    for name, (study, similarity, studied) in arms.items():
         curves[name] = {}
-        with as_recorded(), earlier_model(), scratch_home():
-            for before, count in zip((0, *STUDIED), STUDIED):
+        with as_recorded(), scratch_home():
+            for before, count in zip((0, *studied), studied):
                 for number in range(before, count):
                     study(LessonStore("curve"), number)
                 curves[name][count] = _exam(similarity)

@@ -1,0 +1,49 @@
+"""Lesson 11's experiment: a reflector's prompt, on the dev claims whose first try fails."""
+
+from functools import cache, partial
+from itertools import product
+from typing import Any
+
+from acme_datasets import EXPENSE_NOTES
+from groundup import reference
+from groundup.experiments.prompts import Examples, Marked, check_prompt, mark_as_recorded, score_prompt
+from groundup.experiments.recorded import as_recorded
+from groundup.models import ask
+from groundup.views import table
+from groundup.views.display import Markup
+
+Failure = tuple[dict[str, Any], str, list[str]]  # a dev item, its first draft, and that draft's flaws
+
+
+@cache
+def _failures() -> list[Failure]:
+    """The first tries are the default model's, so that every prompt meets the same failures."""
+    with as_recorded():
+        drafts = [(item, reference.draft_claim(item["note"])) for item in EXPENSE_NOTES["dev"]]
+    checked = [(item, draft, reference.verify_claim(item["note"], draft).flaws) for item, draft in drafts]
+    return [(item, draft, flaws) for item, draft, flaws in checked if flaws]
+
+
+def _mark(failure: Failure, rule: str, examples: Examples) -> Marked:
+    item, draft, flaws = failure
+    messages = reference.reflector_context(item["note"], draft, flaws[:3], rule, examples)
+    lesson = " ".join(ask(messages, temperature=reference.TEMPERATURES["reflector"]).split())
+    retry = reference.draft_claim(item["note"], [lesson], 1)
+    expected = " ".join(str(item["expected"][key]) for key in ("amount", "currency", "category"))
+    return Marked(item["note"], expected, f"{lesson}\n{retry}", reference.claim_is_right(retry, item["expected"]))
+
+
+def score_reflector(rule: str, examples: Examples = (), live: bool = False) -> Markup | None:
+    """Score a reflector's rule and examples by how many failed claims are right after one lesson."""
+    check_prompt(rule, examples)
+    return score_prompt(partial(_mark, rule=rule, examples=examples), _failures(), live, calls_each=2)
+
+
+def compare_reflectors() -> Markup:
+    """Show the score of every prompt that `assemble_reflector` can make."""
+    rows = []
+    for parts in product((False, True), repeat=2):
+        rule, examples = reference.assemble_reflector(*parts)
+        marks = mark_as_recorded(partial(_mark, rule=rule, examples=examples), _failures())
+        rows.append([*("yes" if part else "no" for part in parts), sum(each.right for each in marks)])
+    return table(["action", "examples", f"repaired, of {len(_failures())}"], rows)

@@ -1,0 +1,237 @@
+"""Lesson 10: checks that need no opinion. None of them ever sees the expected answer."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from groundup.models import Message
+from groundup.reference.given.code_risks import telling_result
+from groundup.reference.given.flaws import follows_from, schema_flaws, verdict_from
+from groundup.reference.given.numbers import numbers_in
+from groundup.reference.given.refusals import is_refusal
+from groundup.reference.given.replies import find_code, find_json, tidy_reply
+from groundup.reference.given.sandbox import run_python
+from groundup.reference.given.turns import as_turns
+from groundup.reference.given.types import Run, ToolCall, Verdict
+from groundup.reference.given.words import split_sentences
+from groundup.reference.lesson08 import NOTHING_FOUND
+from groundup.reference.lesson09 import judge
+
+CLAIM_INSTRUCTION = (
+    "Turn the expense note into one JSON object with the keys date, amount, currency and category. "
+    "If a lesson follows the note, obey it. Reply with the JSON alone."
+)
+
+CLAIM_EXAMPLES = [
+    (
+        "Two nights at an inn in Bath from 6 May 2026, 190 pounds.",
+        '{"date": "2026-05-06", "amount": 190, "currency": "GBP", "category": "lodging"}',
+    ),
+    (
+        "Soup at a roadside cafe, June 2, 2026, 7 euros.",
+        '{"date": "2026-06-02", "amount": 7, "currency": "EUR", "category": "meals"}',
+    ),
+]
+
+CLAIM_SCHEMA: dict[str, Any] = {
+    "type": "object",
+    "properties": {
+        "date": {"type": "string", "format": "date", "description": "written as YYYY-MM-DD"},
+        "amount": {"type": "integer", "minimum": 1, "description": "a whole number, rounded up"},
+        "currency": {"enum": ["USD", "EUR", "GBP"], "description": "one of USD, EUR, GBP"},
+        "category": {
+            "enum": ["transport", "meals", "lodging", "supplies"],
+            "description": "one of transport, meals, lodging, supplies",
+        },
+    },
+    "required": ["date", "amount", "currency", "category"],
+    "additionalProperties": False,
+    "if": {"properties": {"category": {"const": "meals"}}},
+    "then": {"properties": {"amount": {"maximum": 60, "description": "cut to 60 for meals that cost more"}}},
+}
+
+CODE_RULE = "Reply with the Python code alone: no comments, no docstring and no tests."
+
+CODE_EXAMPLES = [
+    (
+        "Write a Python function that returns the squares of a list of numbers.\nassert squares([2, 3]) == [4, 9]",
+        "def squares(numbers):\n    return [number * number for number in numbers]",
+    )
+]
+
+
+def with_lessons(text: str, lessons: Sequence[str]) -> str:
+    """Return a text, followed by a line for each lesson."""
+    return "\n".join([text, *(f"Lesson: {lesson}" for lesson in lessons)])
+
+
+def claim_messages(note: str, lessons: Sequence[str] = (), examples: Sequence[tuple[str, str]] = ()) -> list[Message]:
+    """Return the messages that ask for an expense note as JSON, with any lessons and further examples."""
+    shown = [(f"Note: {text}", claim) for text, claim in [*CLAIM_EXAMPLES, *examples]]
+    return [{"role": "system", "content": CLAIM_INSTRUCTION}, *as_turns(shown, with_lessons(f"Note: {note}", lessons))]
+
+
+def verify_schema(reply: str, schema: dict[str, Any]) -> Verdict:
+    """Return the Verdict on a reply that should hold a JSON object that fits the schema.
+
+    The flaws are the `schema_flaws` of what `find_json` finds in the reply.
+    A reply with no object has one flaw: "The reply must be one JSON object."
+    """
+    found = find_json(reply)
+    if found is None:
+        return verdict_from(["The reply must be one JSON object."])
+    return verdict_from(schema_flaws(found, schema))
+
+
+def verify_claim(note: str, reply: str) -> Verdict:
+    """Check a drafted claim against the finance system's schema."""
+    return verify_schema(reply, CLAIM_SCHEMA)
+
+
+def claim_is_right(reply: str, expected: dict[str, Any]) -> bool:
+    """Grade a claim against the answer key. Only the experimenter may call this."""
+    return find_json(reply) == expected
+
+
+def is_quoted(sentence: str, passages: list[str]) -> bool:
+    """Say whether the words of a sentence stand together, in the same order, in one of the passages.
+
+    Words are what lies between spaces or line breaks, and must match whole: "$1" is not in "$1,500".
+    Ignore capitals, and any of . , ; : ! ? " ' ( ) * at either end of a word.
+    A sentence with no words is not a quotation.
+    """
+
+    def spaced(text: str) -> str:
+        words = [word.strip(".,;:!?\"'()*") for word in text.lower().split()]
+        return " ".join(word for word in words if word)
+
+    wanted = spaced(sentence)
+    return bool(wanted) and any(f" {wanted} " in f" {spaced(passage)} " for passage in passages)
+
+
+def verify_evidence(answer: str, evidence: list[str]) -> Verdict:
+    """Return the Verdict on whether every number in an answer is in the evidence, or `follows_from` it.
+
+    The numbers that a step of arithmetic needs may be in different texts. Each distinct number that fails
+    is one flaw, in the answer's order, worded f"{number:g} is not in the evidence, and does not follow from it."
+    """
+    known = [number for text in evidence for number in numbers_in(text)]
+    flaws = []
+    for number in dict.fromkeys(numbers_in(answer)):
+        if not follows_from(number, known):
+            flaws.append(f"{number:g} is not in the evidence, and does not follow from it.")
+    return verdict_from(flaws)
+
+
+def passages_seen(run: Run) -> list[str]:
+    """Return the passages that a run's searches found, each once."""
+    results = [
+        result for _, action, result in run.steps if isinstance(action, ToolCall) and action.name == "search_docs"
+    ]
+    return list(dict.fromkeys(line for text in results if text and text != NOTHING_FOUND for line in text.splitlines()))
+
+
+def quotations(run: Run) -> list[str]:
+    """Return the sentences on a run's EVIDENCE lines, each once."""
+    lines = re.findall(r"(?m)^EVIDENCE: (.*)", "\n".join(tidy_reply(step.reply) for step in run.steps))
+    sentences = [sentence for line in lines for sentence in split_sentences(line)]
+    return [sentence for sentence in dict.fromkeys(sentences) if sentence.lower().strip(".") != "none"]
+
+
+def workings(run: Run) -> list[tuple[str, str]]:
+    """Return the input and the result of each call, other than a search, that did not fail."""
+    calls = [(action, result or "") for _, action, result in run.steps if isinstance(action, ToolCall)]
+    return [(call.input, text) for call, text in calls if call.name != "search_docs" and not text.startswith("error")]
+
+
+def misquotations(run: Run) -> list[str]:
+    """Return a flaw for each quotation that is in no passage."""
+    invented = [sentence for sentence in quotations(run) if not is_quoted(sentence, passages_seen(run))]
+    return [f"No search result has these exact words: {sentence}" for sentence in invented]
+
+
+def invented_inputs(question: str, run: Run) -> list[str]:
+    """Return a flaw for each number that went into a tool, but came from no question, passage or earlier result."""
+    known, flaws = numbers_in("\n".join([question, *passages_seen(run)])), []
+    for text, result in workings(run):
+        flaws += [f"It calculated with {n:g}, which no search found." for n in numbers_in(text) if n not in known]
+        known += numbers_in(f"{text}\n{result}")
+    return flaws
+
+
+def unused_quantities(question: str, run: Run) -> list[str]:
+    """Return a flaw for each number in the question that played no part in the answer."""
+    asked, found = numbers_in(question), numbers_in("\n".join(passages_seen(run)))
+    if workings(run):
+        used = numbers_in("\n".join([*(text for text, _ in workings(run)), *quotations(run)]))
+    elif set(numbers_in(run.answer or "")) <= {*asked, *found}:
+        used = found  # such as the 27 in "What is form TR-27 for?"
+    else:
+        return []  # it calculated without the tool, which is for verify_evidence to check
+    return [f"The question's {n:g} was never used in a calculation." for n in dict.fromkeys(asked) if n not in used]
+
+
+def evidence_of(question: str, run: Run) -> list[str]:
+    """Return all that an answer's numbers may come from."""
+    return [question, *passages_seen(run), *(result for _, result in workings(run))]
+
+
+def verify_run(question: str, run: Run) -> Verdict:
+    """Check an agent's answer against its own steps. The worst flaws come first."""
+    if not run.answer or run.answer.startswith("EVIDENCE:"):
+        return Verdict(1, ["It never gave an ANSWER."])
+    if not any(isinstance(action, ToolCall) and action.name == "search_docs" for _, action, _ in run.steps):
+        return Verdict(1, ["It answered without searching."])
+    if is_refusal(run.answer):
+        return verdict_from([])
+    if not passages_seen(run):
+        return Verdict(1, ["The search found nothing, but it answered anyway."])
+    flaws = invented_inputs(question, run) + unused_quantities(question, run)
+    flaws += verify_evidence(run.answer, evidence_of(question, run)).flaws
+    return verdict_from(flaws + misquotations(run))
+
+
+def coding_prompt(task: str, tests: list[str]) -> str:
+    """Return a task, followed by the tests that the model may see."""
+    return "\n".join([task, *tests])
+
+
+def code_messages(task: str, lessons: Sequence[str] = (), examples: Sequence[tuple[str, str]] = ()) -> list[Message]:
+    """Return the messages that ask for a function, with any lessons and further examples."""
+    shown = [(text, f"```python\n{code}\n```") for text, code in [*CODE_EXAMPLES, *examples]]
+    return [{"role": "system", "content": CODE_RULE}, *as_turns(shown, with_lessons(task, lessons))]
+
+
+def verify_code(reply: str, tests: list[str]) -> Verdict:
+    """Run the code in a reply with each test, in a child process. Each test that fails is one flaw."""
+    flaws = []
+    for test in tests:
+        output, problem = run_python(f"{find_code(reply)}\n\n{telling_result(test)}\nprint('the test ran')")
+        if problem or "the test ran" not in output:
+            flaws.append(f"{test} failed: {problem or 'the program quit early'}")
+    return verdict_from(flaws)
+
+
+def judge_claim(note: str, reply: str) -> Verdict | None:
+    """Ask the judge of lesson 09 about a drafted claim. It knows what the generator knew."""
+    return judge("What is the note as JSON?", reply, [{"id": "note", "title": "Note", "text": note}])
+
+
+def judge_run(question: str, run: Run) -> Verdict | None:
+    """Ask the judge of lesson 09 about an agent's answer, with all that the tools returned as its notes."""
+    texts = passages_seen(run) + [f"{text} = {result}" for text, result in workings(run)]
+    return judge(question, run.answer or "(none)", [{"id": "tools", "title": "Notes", "text": "\n".join(texts)}])
+
+
+def count_errors(verdicts: list[Verdict | None], correct: list[bool], threshold: float = 8) -> tuple[int, int]:
+    """Return (false passes, false alarms), given each answer's verdict and whether it was really right.
+
+    An answer passes if its score is `threshold` or more; a verdict of None does not pass.
+    A false pass is a wrong answer that passed. A false alarm is a right answer that did not.
+    """
+    false_passes = false_alarms = 0
+    for verdict, right in zip(verdicts, correct):
+        passed = verdict is not None and verdict.score >= threshold
+        false_passes += passed and not right
+        false_alarms += right and not passed
+    return false_passes, false_alarms
