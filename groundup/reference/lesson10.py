@@ -74,7 +74,7 @@ def claim_messages(note: str, lessons: Sequence[str] = (), examples: Sequence[tu
 def verify_schema(reply: str, schema: dict[str, Any]) -> Verdict:
     """Return the Verdict on a reply that should hold a JSON object that fits the schema.
 
-    The flaws are the `schema_flaws` of what `find_json` finds in the reply.
+    It is `verdict_from` the `schema_flaws` of what `find_json` finds in the reply.
     A reply with no object has one flaw: "The reply must be one JSON object."
     """
     found = find_json(reply)
@@ -110,7 +110,7 @@ def is_quoted(sentence: str, passages: list[str]) -> bool:
 
 
 def verify_evidence(answer: str, evidence: list[str]) -> Verdict:
-    """Return the Verdict on whether every number in an answer is in the evidence, or `follows_from` it.
+    """Return `verdict_from` the numbers in an answer for which `follows_from` the evidence is false.
 
     The numbers that a step of arithmetic needs may be in different texts. Each distinct number that fails
     is one flaw, in the answer's order, worded f"{number:g} is not in the evidence, and does not follow from it."

@@ -72,7 +72,7 @@ def assemble_reflector(action: bool, examples: bool) -> tuple[str, list[tuple[st
 def write_reflector() -> tuple[str, list[tuple[str, str]]]:
     """Return a reflector's rule of your own, and a list of worked examples, which may be empty.
 
-    Each example is a (report, lesson) pair. Its report has the form that `reflector_context` gives the real one.
+    The rule has five words or more. Each example is a (report, lesson) pair, with a report like the real one.
     The reflector must serve for any task, so the finance system's rules must reach it through the flaws alone:
     neither your rule nor your examples may name a currency's code or one of the four categories.
     """
@@ -169,6 +169,6 @@ def attempt_question(question: str, lessons: Sequence[str], attempt: int, librar
 
 
 def reflect_on_run(question: str, run: Run, flaws: list[str]) -> str:
-    """Draw a lesson from a run. The reflector sees its calls and its answer, but not the tools' results."""
+    """Draw a lesson from a run's calls and its answer. The reflector does not see the results."""
     calls = [f"{action.name}({action.input})" for _, action, _ in run.steps if isinstance(action, ToolCall)]
     return reflect(question, " -> ".join([*dict.fromkeys(calls), run.answer or "(no answer)"]), flaws)

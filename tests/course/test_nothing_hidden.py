@@ -8,6 +8,7 @@ import pytest
 
 import acme_datasets as data
 from groundup import reference
+from groundup.assistant import CORE_AGENT, Assistant
 from groundup.authoring.build import CHECKOUT
 from groundup.authoring.recorder import needs_by_lesson
 from groundup.models import hub, recordings
@@ -44,6 +45,7 @@ def data_lines():
     for half in ("dev", "test"):
         items += data.TWO_FACT_QUESTIONS[half] + data.EXPENSE_NOTES[half]
     docs = reference.chunk_corpus(data.HANDBOOK, reference.chunk_by_sentence)
+    docs += Assistant(data.HANDBOOK, config=CORE_AGENT).chunks
     texts = [item.get(field, "") for item in items for field in ("question", "right", "wrong", "note", "task")]
     texts += [item["expected"] for item in data.TOOL_QUESTIONS]
     texts += [test for task in data.CODING_TASKS for test in task["visible_tests"]]
@@ -69,6 +71,7 @@ def hidden_lines(messages, printed):
         rest = line[label.end() :] if label else line
         is_result = label and label[1] == "RESULT" and re.match(r"error: |[-\d.]+$", rest)
         is_flaw = label and label[1] in (None, "Flaws", "Lesson") and forms_in(printed).fullmatch(rest)
+        is_flaw = is_flaw or rest.startswith("Additional properties")  # jsonschema's own words
         is_run = label and label[1] == "Failed answer" and re.match(r"\w+\(.*\) -> ", rest)
         if not (is_result or is_flaw or is_run or rest in data_lines() or rest in printed):
             hidden.append(line)
@@ -76,7 +79,7 @@ def hidden_lines(messages, printed):
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_every_line_of_every_prompt_is_in_a_lesson(lesson):
+def test_every_line_of_every_prompt_is_in_a_lesson(lesson, replay_only):
     for request in requests_of(lesson):
         assert request["model"] == f"local:{hub.DEFAULT_CHAT_MODEL}"
         assert hidden_lines([MESSAGES[key] for key in request["messages"]], printed_by(lesson)) == []

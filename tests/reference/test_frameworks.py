@@ -14,11 +14,10 @@ from pathlib import Path
 
 import pytest
 
-from acme_datasets import HANDBOOK
+from acme_datasets import HANDBOOK, TWO_FACT_QUESTIONS
 from groundup import GroundupError, Scripted, ask, reference, set_today, use_model
 from groundup.experiments import framework_costs
 from groundup.experiments.logbook import Logbook
-from groundup.models import replay_earlier_model
 from groundup.reference import (
     LessonStore,
     LoopNodes,
@@ -268,9 +267,8 @@ def test_write_memory_runs_again_if_it_is_stopped_after_learning(toy_embedder):
 
 
 def test_lesson_11s_agent_replays_through_the_graph(replay_only):
-    replay_earlier_model()
     set_today("2027-03-15")
-    library, question = reference.build_library(HANDBOOK), "What premium do I get for 13 night shifts?"
+    library, question = reference.build_library(HANDBOOK), TWO_FACT_QUESTIONS["dev"][18]["question"]
 
     class Forgetful(LoopNodes):  # a store keeps text, and this answer is a whole Run
         def retrieve(self, state):

@@ -62,7 +62,7 @@ WRITE_REFLECTOR = Exercise(
         Case(
             "write_reflector()",
             Where("a rule of at least five words", lambda got: len(got.split()) >= 5),
-            "The rule is all that tells the model what its job is. Write at least a sentence.",
+            "The rule is all that tells the model what its job is. Say what a lesson is for, and how long it may be.",
             look="result[0]",
             about="the rule",
         ),
