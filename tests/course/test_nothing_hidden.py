@@ -15,6 +15,7 @@ from groundup.models import hub, recordings
 
 MESSAGES = recordings.read_lines(recordings.FOLDER / "messages.jsonl")
 LABEL = re.compile(r"(Question|Answer|RESULT|Notes?|Task|Failed answer|Lesson|Attempt \d|Flaws): |- ")
+JSONSCHEMAS_WORDS = "Additional properties are not allowed"
 # 15, 17 and 18 replay SmolLM2, with prompts that they do not print.
 LESSONS = [f"{number:02}" for number in (*range(15), 16, 19)]
 
@@ -65,13 +66,15 @@ def forms_in(printed):
 
 
 def hidden_lines(messages, printed):
+    def is_made(flaw):
+        return forms_in(printed).fullmatch(flaw) or flaw in printed or flaw.startswith(JSONSCHEMAS_WORDS)
+
     hidden = []
     for line in {line for message in messages for line in message["content"].splitlines()}:
         label = LABEL.match(line)
         rest = line[label.end() :] if label else line
         is_result = label and label[1] == "RESULT" and re.match(r"error: |[-\d.]+$", rest)
-        is_flaw = label and label[1] in (None, "Flaws", "Lesson") and forms_in(printed).fullmatch(rest)
-        is_flaw = is_flaw or rest.startswith("Additional properties")  # jsonschema's own words
+        is_flaw = label and label[1] in (None, "Flaws", "Lesson") and all(map(is_made, rest.split("; ")))
         is_run = label and label[1] == "Failed answer" and re.match(r"\w+\(.*\) -> ", rest)
         if not (is_result or is_flaw or is_run or rest in data_lines() or rest in printed):
             hidden.append(line)
@@ -88,6 +91,11 @@ def test_every_line_of_every_prompt_is_in_a_lesson(lesson, replay_only):
 def test_a_prompt_that_no_lesson_has_printed_yet_is_found():
     messages = reference.opening_messages("", {}, rule=reference.AGENT_RULE)
     assert "Always search first, and use only what the search finds." in hidden_lines(messages, printed_by("07"))
+
+
+def test_a_lesson_or_a_flaw_that_nothing_made_is_found():
+    lines = ["- Remember the cap.", "Lesson: Always say supplies."]
+    assert hidden_lines([{"content": "\n".join(lines)}], printed_by("14")) == lines
 
 
 def test_the_agent_opens_with_at_most_24_messages():
