@@ -14,6 +14,7 @@ from groundup.commands import (
     grade,
     kit,
     lab,
+    mcp,
     memory,
     mutate,
     reset,
@@ -25,6 +26,8 @@ from groundup.commands import (
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
 from groundup.state.text import visible
+
+COMMANDS = (lab, status, reset, agent, mcp, memory, forget, run, doctor, kit, site, slides, grade, build, mutate)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -54,6 +57,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="groundup", description="A course on retrieval, tools and Reflexion agents.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (lab, status, reset, agent, memory, forget, run, doctor, kit, site, slides, grade, build, mutate):
+    for module in COMMANDS:
         module.register(commands)
     return parser

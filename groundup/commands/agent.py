@@ -1,8 +1,7 @@
-"""`groundup ask`, `groundup eval` and `groundup mcp`."""
+"""`groundup ask` and `groundup eval`."""
 
 import argparse
 import json
-import os
 import sys
 from collections.abc import Callable
 from contextlib import closing, redirect_stdout, suppress
@@ -10,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from groundup.commands import Commands
 from groundup.state.errors import GroundupError
-from groundup.state.extras import require_extra
 from groundup.state.notices import notice
 
 if TYPE_CHECKING:
@@ -33,14 +31,8 @@ def register(commands: Commands) -> None:
     evaluate.add_argument("--fail-under", metavar="PERCENT", type=_percentage, help="exit with 3 below this score")
     evaluate.set_defaults(run=_eval)
 
-    mcp = commands.add_parser("mcp", help="offer the finished agent's search and ask to an MCP client")
-    _add_agent_arguments(mcp)
-    mcp.add_argument("--setup", action="store_true", help="print the lines that connect a client, and stop")
-    mcp.add_argument("--workspace", metavar="FOLDER", help="look for .env and saved state as if run in this folder")
-    mcp.set_defaults(run=_mcp, store=None, collection=None)
 
-
-def _add_agent_arguments(command: argparse.ArgumentParser) -> None:
+def add_agent_arguments(command: argparse.ArgumentParser) -> None:
     command.add_argument("docs", metavar="DOCS", help="a document, or a folder of them")
     command.add_argument("--config", metavar="FILE", help="a YAML file of settings, as in lesson 14")
     command.add_argument("--agent", metavar="NAME", help="which agent in that file, if it has several")
@@ -48,7 +40,7 @@ def _add_agent_arguments(command: argparse.ArgumentParser) -> None:
 
 
 def _add_answering_arguments(command: argparse.ArgumentParser) -> None:
-    _add_agent_arguments(command)
+    add_agent_arguments(command)
     command.add_argument("--json", action="store_true", help="print one JSON object")
     command.add_argument("--store", help="keep the vectors in chroma or qdrant; add :FOLDER or :URL to say where")
     command.add_argument("--collection", metavar="NAME", help="a name in that store, for several machines to share")
@@ -61,7 +53,7 @@ def _percentage(text: str) -> float:
     raise argparse.ArgumentTypeError(f"{text} is not a number from 0 to 100")
 
 
-def _agent_config(options: argparse.Namespace) -> "Config":
+def agent_config(options: argparse.Namespace) -> "Config":
     """Name any fault in the settings before the slow work starts."""
     from groundup.assistant import Config, load_config
     from groundup.models.choice import choose
@@ -105,7 +97,7 @@ def _ask(options: argparse.Namespace) -> int:
     from groundup.state.text import printable
 
     question = None if options.question is None else checked(options.question)
-    config, out = _agent_config(options), sys.stdout
+    config, out = agent_config(options), sys.stdout
     trace = (lambda line: notice(printable(line))) if options.trace else None
     with redirect_stdout(sys.stderr), closing(_open_agent(options, config)) as agent:  # a learner's function may print
         chat = Chat(agent) if question is None else None
@@ -148,7 +140,7 @@ def _eval(options: argparse.Namespace) -> int:
     from groundup.documents import load_questions
     from groundup.reference.given.run_log import append_run, check_log, read_log
 
-    questions, config = load_questions(options.questions), _agent_config(options)
+    questions, config = load_questions(options.questions), agent_config(options)
     if options.log is not None:
         check_log(options.log)
     with redirect_stdout(sys.stderr), closing(_open_agent(options, config, options.questions)) as agent:
@@ -161,24 +153,3 @@ def _eval(options: argparse.Namespace) -> int:
     finally:  # a full disk must not cost the results too
         print(json.dumps(report.with_history(run, earlier)) if options.json else report.describe(run, earlier))
     return 3 if 100 * run["correct"] < (options.fail_under or 0) * run["total"] else 0
-
-
-def _mcp(options: argparse.Namespace) -> int:
-    require_extra("mcp")
-    from groundup.assistant import mcp_server
-
-    if options.workspace:  # a client starts the server in a folder of its own choosing
-        if not os.path.isdir(options.workspace):
-            raise GroundupError(f"There is no folder {options.workspace}. Run `groundup mcp DOCS --setup` again.")
-        os.chdir(options.workspace)
-    docs, config = os.path.abspath(os.path.expanduser(options.docs)), _agent_config(options)
-    if not options.docs or not os.path.exists(docs):
-        raise GroundupError(f"No file or folder was found at {options.docs or '(an empty path)'}. Check the spelling.")
-    if not options.setup:
-        mcp_server.serve(docs, config, options.mine)
-        return 0
-    arguments = ["-P", "-m", "groundup", "mcp", docs, "--workspace", os.getcwd(), *["--mine"] * options.mine]
-    arguments += ["--config", os.path.abspath(os.path.expanduser(options.config))] if options.config else []
-    arguments += ["--agent", options.agent] if options.agent else []
-    print(json.dumps({"mcpServers": {"groundup": {"command": sys.executable, "args": arguments}}}, indent=2))
-    return 0
