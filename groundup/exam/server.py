@@ -9,6 +9,7 @@ from socketserver import TCPServer
 from typing import Any
 
 from groundup.models import Message, ask, embedder_folder
+from groundup.models.proxies import settings_for
 from groundup.models.request import Reply, Request
 
 Model = Callable[[Request], Reply]
@@ -39,12 +40,13 @@ class MessagesServer(TCPServer):
     def environment(self) -> dict[str, str]:
         """Return the environment for a program: this server in place of Anthropic's, and none of the real keys."""
         kept = {name: value for name, value in os.environ.items() if not name.startswith("ANTHROPIC_")}
+        url = f"http://127.0.0.1:{self.server_address[1]}"
         return kept | {
-            "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{self.server_address[1]}",
+            "ANTHROPIC_BASE_URL": url,
             "ANTHROPIC_API_KEY": self.key,
             "EMBEDDER": embedder_folder(),
             "HF_HUB_DISABLE_PROGRESS_BARS": "1",
-            **dict.fromkeys(("no_proxy", "NO_PROXY"), f"127.0.0.1,{os.environ.get('NO_PROXY', '')}"),
+            **settings_for(url),
         }
 
 

@@ -4,6 +4,8 @@ from functools import partial
 from typing import Any
 
 from groundup.models.providers import Endpoint
+from groundup.models.proxies import connecting_to
+from groundup.state.errors import GroundupError
 
 CONNECT_SECONDS = 10.0
 NO_KEY = "none"  # both clients insist on some key, even for a server that wants none
@@ -21,8 +23,16 @@ PLAIN_HEADERS = {
 
 
 def client_for(sdk: Any, endpoint: Endpoint) -> Any:
-    # A redirect would take the prompt, and perhaps the key, to an address that nobody chose.
-    http = sdk.DefaultHttpxClient(follow_redirects=False, event_hooks={"request": [partial(_set_headers, endpoint)]})
+    hooks = {"request": [partial(_set_headers, endpoint)]}
+    with connecting_to(endpoint.url):
+        try:
+            # A redirect would take the prompt, and perhaps the key, to an address that nobody chose.
+            http = sdk.DefaultHttpxClient(follow_redirects=False, event_hooks=hooks)
+        except Exception as error:  # of many types, and its text may quote a proxy's password
+            raise GroundupError(
+                f"No connection could be set up ({type(error).__name__}). Check HTTPS_PROXY, HTTP_PROXY, ALL_PROXY, "
+                "NO_PROXY and SSL_CERT_FILE in your environment."
+            ) from None
     return sdk.Client(
         api_key=endpoint.key or NO_KEY,
         base_url=endpoint.url,

@@ -7,6 +7,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 from groundup.models.providers import GATEWAY_KEY, PROVIDERS, ROOM_KEY, Endpoint
+from groundup.models.proxies import proxy_setting
 from groundup.state.errors import GroundupError
 from groundup.state.text import printable
 
@@ -63,6 +64,8 @@ def diagnose(error: Any, sdk: Any, endpoint: Endpoint) -> Failure:
             advice = "Start the Ollama app, or run `ollama serve`, then try again."
         else:
             advice = "Check your internet connection, then try again."
+        if setting := proxy_setting(endpoint.url):
+            advice += f" Requests go through the proxy in {setting}, unless the server's name is in NO_PROXY."
         return Failure(f"{endpoint.title} could not be reached", advice, passing=True)
     return unreadable(endpoint)
 

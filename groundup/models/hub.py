@@ -1,10 +1,14 @@
 """Find a model on disk, and download it only when it is not there."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
-from groundup.models import consent
+from groundup.models import consent, proxies
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
+from groundup.state.scoped import holding
 
 DEFAULT_CHAT_MODEL = "SmolLM3-3B-Q4_K_M"  # one file, from either of the next two
 READY_MADE = "ggml-org/SmolLM3-3B-GGUF"
@@ -30,6 +34,8 @@ REVISIONS = {
 }
 WANTED = ["*.json", "*.safetensors", "*.jinja", "merges.txt", "vocab.txt", "*.model"]
 UNWANTED = ["onnx/*", "openvino/*", "runs/*", "original/*"]
+
+_instead: ContextVar[str] = ContextVar("instead_of_downloading", default="")
 
 
 def locate(name: str) -> tuple[str, str | None]:
@@ -77,14 +83,38 @@ def require_consent(name: str) -> None:
         consent.require(name, SIZES.get(name, "size unknown"))
 
 
+@contextmanager
+def no_downloads(advice: str) -> Iterator[None]:
+    """Inside the block, a model that is not on disk is an error, which ends with this advice."""
+    with holding(_instead, advice):
+        yield
+
+
+@contextmanager
+def downloading(what: str) -> Iterator[None]:
+    """Every download happens inside this block."""
+    from huggingface_hub import close_session, constants
+
+    if advice := _instead.get():
+        raise GroundupError(f"{what} is not in {constants.HF_HUB_CACHE}, and nothing was downloaded. {advice}")
+    with proxies.connecting_to(constants.ENDPOINT, redirects=True):
+        close_session()  # an earlier one would keep its proxies
+        yield
+
+
 def fetch(name: str) -> Path:
     """Return the model's folder or file, downloading it first if need be."""
     if found := on_disk(name):
         return found
     require_consent(name)
+    with downloading(what := f"{name} ({SIZES.get(name, 'size unknown')})"):
+        notice(f"Downloading {what}. This happens once.")
+        return _download(name)
+
+
+def _download(name: str) -> Path:
     from huggingface_hub import snapshot_download
 
-    notice(f"Downloading {name} ({SIZES.get(name, 'size unknown')}). This happens once.")
     repository, revision = locate(name)
     try:
         if name == DEFAULT_CHAT_MODEL:
@@ -98,6 +128,6 @@ def fetch(name: str) -> Path:
         is_ours = name in SIZES
         raise GroundupError(
             f"{name} {'' if is_ours else 'is not a folder here and '}could not be downloaded from Hugging Face "
-            f"({type(error).__name__}). Check {'' if is_ours else 'the name, '}your connection and your free disk "
-            "space, then try again."
+            f"({type(error).__name__}). Check {'' if is_ours else 'the name, '}your connection, any proxy in "
+            "HTTPS_PROXY or ALL_PROXY, and your free disk space, then try again."
         ) from error

@@ -54,13 +54,14 @@ def tokenizer_file() -> Path:
     file, revision = (hub.SOURCE_MODEL, "tokenizer.json"), hub.REVISIONS[hub.SOURCE_MODEL]
     if isinstance(path := try_to_load_from_cache(*file, revision=revision), str):
         return Path(path)
-    try:
-        return Path(hf_hub_download(*file, revision=revision, local_files_only=recordings.replay_mode() == "only"))
-    except Exception as error:  # the hub raises many unrelated types for one cause
-        raise GroundupError(
-            "The model's tokenizer (17 MB) is needed, and could not be downloaded. "
-            "Check your connection, and that GROUNDUP_REPLAY is not set to only."
-        ) from error
+    with hub.downloading(what := "The model's tokenizer (17 MB)"):
+        try:
+            return Path(hf_hub_download(*file, revision=revision, local_files_only=recordings.replay_mode() == "only"))
+        except Exception as error:  # the hub raises many unrelated types for one cause
+            raise GroundupError(
+                f"{what} is needed, and could not be downloaded. "
+                "Check your connection, and that GROUNDUP_REPLAY is not set to only."
+            ) from error
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from groundup.models.proxies import connecting_to
 from groundup.state.settings import setting
 from groundup.stores.base import StoreError
 
@@ -77,7 +78,10 @@ def greet(address: Address) -> None:
 
     kind, name = KINDS[address.kind], address.kind.title()
     try:
-        reply = httpx.get(address.url + kind.greeting, headers=address.headers(), timeout=GREETING_SECONDS)
+        with connecting_to(address.url):
+            client = httpx.Client(headers=address.headers(), timeout=GREETING_SECONDS)
+        with client:
+            reply = client.get(address.url + kind.greeting)
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         cause = f"no reply in {GREETING_SECONDS} seconds" if isinstance(error, httpx.TimeoutException) else error
         raise StoreError(

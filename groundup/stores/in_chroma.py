@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from groundup.models.proxies import connecting_to
 from groundup.reference import Doc, Hit
 from groundup.stores.address import REQUEST_SECONDS, Address
 from groundup.stores.base import STAMP, Store
@@ -27,7 +28,8 @@ def connect(address: Address, folder: Path | None) -> Any:
         if folder:
             return chromadb.PersistentClient(folder, settings)
         secure = address.url.startswith("https")
-        client: Any = chromadb.HttpClient(address.url, ssl=secure, headers=address.headers(), settings=settings)
+        with connecting_to(address.url):
+            client: Any = chromadb.HttpClient(address.url, ssl=secure, headers=address.headers(), settings=settings)
     client._server._session.timeout = REQUEST_SECONDS  # it has no setting for this, and would wait for ever
     return client
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from qdrant_client import QdrantClient, models
 
+from groundup.models.proxies import connecting_to
 from groundup.reference import Doc, Hit
 from groundup.stores.address import REQUEST_SECONDS, Address
 from groundup.stores.base import STAMP, Store
@@ -20,7 +21,8 @@ def connect(address: Address, folder: Path | None) -> Any:
         return QdrantClient(path=str(folder))
     # port=None: a URL without a port means the usual one for its scheme, as it does everywhere else.
     key = address.key() or None
-    return QdrantClient(address.url, port=None, api_key=key, timeout=REQUEST_SECONDS, check_compatibility=False)
+    with connecting_to(address.url):
+        return QdrantClient(address.url, port=None, api_key=key, timeout=REQUEST_SECONDS, check_compatibility=False)
 
 
 class QdrantStore(Store):

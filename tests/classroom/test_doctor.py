@@ -294,15 +294,19 @@ def test_a_servers_own_words_are_never_shown(server, status, level):
     assert server.methods == ["POST"]
 
 
-@pytest.mark.parametrize("scheme", ["http", "gopher"])
+@pytest.mark.parametrize("scheme", ["http", "gopher", "socks"])
 def test_a_proxy_that_fails_is_named_without_its_password(server, monkeypatch, scheme):
-    write_env("GROUNDUP_MODEL=ollama:tiny")
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        monkeypatch.setenv("http_proxy", f"{scheme}://me:5ecret@127.0.0.1:{unused.getsockname()[1]}")
+        monkeypatch.setenv("https_proxy", f"{scheme}://me:5ecret@127.0.0.1:{unused.getsockname()[1]}")
+        monkeypatch.setenv("http_proxy", os.environ["https_proxy"])
         monkeypatch.setenv("no_proxy", "")
+        write_env("GROUNDUP_MODEL=openai:tiny", "GROUNDUP_BASE_URL=https://room.invalid/v1")
         findings = list(provider.connection(call=False))
-    assert said(findings) and "NO_PROXY" in said(findings, "note") and "5ecret" not in str(findings)
+        assert "HTTPS_PROXY" in said(findings) and "5ecret" not in str(findings)
+        assert "NO_PROXY" in said(findings, "note")
+        write_env("GROUNDUP_MODEL=ollama:tiny")
+        assert "answered as tiny" in said(provider.connection(call=False), "ok")
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,6 @@ def server(tmp_path, monkeypatch):
     (tmp_path / ".env").touch()
     for name in KEY_SETTINGS.values():
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setenv("GROUNDUP_REPLAY", "off")
     with scripted_server() as server:
         for name, known in providers.PROVIDERS.items():

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -54,14 +55,15 @@ print(hub.fetch(hub.DEFAULT_CHAT_MODEL))"""
         monkeypatch.setenv("HF_HUB_CACHE", str(mirror.cache))
         monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
         monkeypatch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
         mirror.fetch = fetch
         yield mirror
         server.shutdown()
 
 
-def test_the_ready_made_file_is_downloaded_once(mirror):
+def test_the_ready_made_file_is_downloaded_once_and_a_mirror_on_this_machine_needs_no_proxy(mirror, monkeypatch):
+    monkeypatch.setenv("http_proxy", os.environ["HF_ENDPOINT"])  # as a proxy, it would be asked for whole addresses
+    monkeypatch.setenv("all_proxy", "socks://127.0.0.1:1080")
     mirror.files[READY] = CONTENT
     first = mirror.fetch()
     assert "1.9 GB" in first.stderr

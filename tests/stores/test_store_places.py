@@ -181,3 +181,27 @@ def test_qdrant_is_sent_the_key_at_the_url_given(monkeypatch):
         with open_store(address, "pets") as store:
             assert store.count() == 0
     assert paths[-1] == f"/under/collections/{FIXTURE['name']}/exists"
+
+
+def test_a_server_on_this_machine_is_never_reached_through_a_proxy(chroma_server, toy_embedder, monkeypatch):
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("all_proxy", "socks://127.0.0.1:1080")
+    with empty_qdrant(None) as (proxy, proxied), empty_qdrant(None) as (qdrant_server, _):
+        monkeypatch.setenv("http_proxy", proxy.removeprefix("qdrant:").removesuffix("/under"))
+        with open_store(chroma_server.replace("127.0.0.1", "localhost"), "proxied") as store:
+            assert store.sync(make_docs("cat")) == (1, 0, 0)
+        with open_store(qdrant_server, "proxied") as store:
+            assert store.count() == 0
+        assert proxied == []
+        look_up = socket.getaddrinfo  # from here on, no name server is asked
+        monkeypatch.setattr(socket, "getaddrinfo", lambda *place, **_: look_up(*place[:2], flags=socket.AI_NUMERICHOST))
+        with open_store("qdrant:http://store.invalid:6333", "proxied") as store:  # the proxy answers for it
+            assert store.count() == 0
+        assert len(proxied) > 1 and all(path.startswith("http://store.invalid:6333/") for path in proxied)
+
+
+@both
+def test_a_proxy_that_cannot_be_used_is_named(kind, monkeypatch):
+    monkeypatch.setenv("https_proxy", "socks://127.0.0.1:1080")
+    with pytest.raises(GroundupError, match="^HTTPS_PROXY.*SOCKS"):
+        open_store(f"{kind}:https://store.invalid", "pets")

@@ -43,7 +43,7 @@ def files() -> Iterator[Finding]:
             needed += float(amount) * (1e9 if unit == "GB" else 1e6)
             yield note(f"{name} ({hub.SIZES.get(name, 'size unknown')}) is not downloaded.", advice[name])
     if needed:
-        yield from _room_to_download(needed)
+        yield from _obstacles_to_download(needed)
 
 
 def embedder() -> Iterator[Finding]:
@@ -138,9 +138,15 @@ def _whole(name: str, folder: Path) -> Finding:
     return ok(f"{name} is on disk.")
 
 
-def _room_to_download(needed: float) -> Iterator[Finding]:
-    from huggingface_hub.constants import HF_HUB_CACHE
+def _obstacles_to_download(needed: float) -> Iterator[Finding]:
+    from huggingface_hub.constants import ENDPOINT, HF_HUB_CACHE
 
+    from groundup.models.proxies import settings_for
+
+    try:
+        settings_for(ENDPOINT)
+    except GroundupError as error:
+        yield note("They cannot be downloaded yet.", str(error))
     folder = nearest_existing(Path(HF_HUB_CACHE))
     if not os.access(folder, os.W_OK):
         yield note(f"{HF_HUB_CACHE} is read-only, so you cannot download them.", "Ask whoever runs this machine.")

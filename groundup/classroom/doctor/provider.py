@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 from groundup.classroom.doctor.findings import Finding, note, ok, problem, refusal
 from groundup.state.errors import GroundupError
@@ -66,6 +65,7 @@ def connection(call: bool) -> Iterator[Finding]:
     """A server that costs nothing is sent one short request. One that may charge gets it only if `call` says so."""
     from groundup.models.choice import choose
     from groundup.models.providers import GATEWAY_KEY, read_endpoint
+    from groundup.models.proxies import proxy_setting
     from groundup.state.settings import setting
 
     choice = choose()
@@ -85,9 +85,8 @@ def connection(call: bool) -> Iterator[Finding]:
         yield note(f"{GATEWAY_KEY} is sent unencrypted.", "If the gateway has an https address, use that.")
     finding = _try(endpoint, call or not (endpoint.is_paid or "@" in endpoint.url))
     yield finding
-    has_proxy = {address.scheme, "all"} & getproxies().keys()
-    if finding.level == "PROBLEM" and has_proxy and not proxy_bypass(address.hostname or ""):
-        yield note("Requests go through a proxy.", "For a server in the room, add its name to NO_PROXY.")
+    if finding.level == "PROBLEM" and (proxy := proxy_setting(endpoint.url)):
+        yield note(f"Requests go through the proxy in {proxy}.", "For a server in the room, add its name to NO_PROXY.")
 
 
 def _try(endpoint: "Endpoint", send: bool) -> Finding:
@@ -108,16 +107,12 @@ def _try(endpoint: "Endpoint", send: bool) -> Finding:
         listed = model.listed_models()
     except CallFailed as error:
         failure = error.failure
-        if not send and (failure.complaint or failure.status in (403, 404, 501)):  # a key may be for chat alone
+        is_rejected = failure.complaint and not failure.passing
+        if not send and (is_rejected or failure.status in (403, 404, 501)):  # a key may be for chat alone
             return note(f"{who} was reached, but did not list its models (error {failure.status}).", to_be_sure)
         return (note if failure.status == 429 and failure.busy else problem)(f"{failure.what}.", failure.advice)
-    except (GroundupError, ImportError):
-        raise
-    except Exception as error:  # its text may quote a proxy's password
-        return problem(
-            f"No connection could be set up ({type(error).__name__}).",
-            "Check HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and SSL_CERT_FILE in your environment.",
-        )
+    except GroundupError as error:
+        return refusal(error)
     # A short name such as claude-haiku-5-5 may be listed with a date after it.
     if any(known == name or known.startswith((f"{name}-2", f"{name}:")) for known in listed):
         return Finding("ok", f"{who} lists {name}. No paid call was made.", to_be_sure)
