@@ -20,6 +20,7 @@ SPENDING_LIMIT = re.compile(
 RESUMES = re.compile(r"regain access on (\d{4}-\d\d-\d\d)")
 TOO_FEW_TOKENS = re.compile(r"max_tokens or model output limit was reached|max_\w*tokens\W+integer below minimum")
 NO_TOOLS_WHILE_THINKING = re.compile(r"tools with reasoning_effort are not supported", re.IGNORECASE)
+OWN_REASON_ADVICE = "Choose another model in GROUNDUP_MODEL, or show this to whoever runs the server."
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,14 @@ class Failure:
     busy: bool = False  # it works, and has too many callers
     asked_wait: float | None = None
     maybe_billed: bool = False
-    complaint: str = ""  # what the server said about a request that it found invalid
+    complaint: str = ""  # the server's own reason
+    rejected: bool = False  # it found the request invalid, so its reason may say what to change
+    ends_if_repeated: bool = False  # the same reason again shows that the request is the cause
     status: int | None = None
+
+    @property
+    def quoted(self) -> str:
+        return f': "{self.complaint}"' if self.complaint else ""
 
 
 class CallFailed(GroundupError):
@@ -42,9 +49,8 @@ class CallFailed(GroundupError):
         self.failure, self._tries = failure, tries
 
     def __str__(self) -> str:
-        quote = f': "{self.failure.complaint}"' if self.failure.complaint else ""
         tries = f", after {self._tries} tries" if self._tries > 1 else ""
-        return f"{self.failure.what}{quote}{tries}. {self.failure.advice}"
+        return f"{self.failure.what}{tries}{self.failure.quoted}. {self.failure.advice}"
 
 
 def diagnose(error: Any, sdk: Any, endpoint: Endpoint) -> Failure:
@@ -70,7 +76,11 @@ def diagnose(error: Any, sdk: Any, endpoint: Endpoint) -> Failure:
     return unreadable(endpoint)
 
 
-def unreadable(endpoint: Endpoint) -> Failure:
+def unreadable(endpoint: Endpoint, error: object = None) -> Failure:
+    """`error` is the field of that name in the reply: a gateway may put a failure there, under a status of 200."""
+    if error:
+        reason = quote(error, endpoint.key)
+        return Failure(f"{endpoint.title} sent an error", OWN_REASON_ADVICE, maybe_billed=True, complaint=reason)
     return Failure(
         f"{endpoint.title} sent something that is not a model's reply",
         "Check GROUNDUP_BASE_URL if you set it, and that your network is not showing a sign-in page.",
@@ -104,13 +114,19 @@ def _from_status(error: Any, endpoint: Endpoint) -> Failure:
             "Trying again will not help. Add credit or raise the limit in the account's billing settings, "
             "or set GROUNDUP_MODEL=local, which is free.",
         )
+    is_page = error.response.headers.get("content-type", "").startswith("text/html")  # a web server's, with no reason
+    reason = quote(error.body, endpoint.key) if error.body and not is_page else ""
     if status in (404, 410):
         advice = "It may be misspelled or retired: change GROUNDUP_MODEL in .env."
         if endpoint.provider == "ollama":
             advice = f"Run `ollama pull {endpoint.model_id}`, or change GROUNDUP_MODEL in .env."
         if endpoint.is_custom:
             advice += " Check GROUNDUP_BASE_URL too: for an OpenAI-compatible server it ends in /v1."
-        return Failure(f"{who} has no model called {endpoint.model_id} (error {status})", advice)
+        return Failure(f"{who} has no model called {endpoint.model_id} (error {status})", advice, complaint=reason)
+    # The big services mean a passing fault by 500. llama.cpp and Ollama also use it for what a model cannot take.
+    if status in (500, 501) and reason and (endpoint.is_custom or endpoint.provider == "ollama"):
+        what, advice = f"{who} could not run the request (error {status})", _tools_advice(reason) or OWN_REASON_ADVICE
+        return Failure(what, advice, passing=True, complaint=reason, ends_if_repeated=True)
     if status in (408, 409, 429) or status >= 500:
         state = "is limiting how fast you can call it" if status == 429 else "is busy or has a fault"
         busy = status in (429, 503, 529)
@@ -120,17 +136,20 @@ def _from_status(error: Any, endpoint: Endpoint) -> Failure:
             passing=True,
             busy=busy,
             asked_wait=_asked_wait(error.response.headers),
+            complaint=reason,
         )
     complaint = quote(error.body, endpoint.key)
     return Failure(
         f"{who} rejected the request (error {status})",
-        _request_advice(complaint),
+        _tools_advice(complaint)
+        or "If the prompt is too long, send less text. Otherwise check the messages, max_tokens and GROUNDUP_MODEL.",
         maybe_billed=bool(TOO_FEW_TOKENS.search(complaint)),  # the model ran
         complaint=complaint,
+        rejected=True,
     )
 
 
-def _request_advice(complaint: str) -> str:
+def _tools_advice(complaint: str) -> str:
     if NO_TOOLS_WHILE_THINKING.search(complaint):
         return "This model cannot be given tools here. Choose one that can, such as openai:gpt-6-luna."
     if re.search(r"enable-auto-tool-choice|--jinja|does not support tools", complaint):
@@ -138,7 +157,7 @@ def _request_advice(complaint: str) -> str:
             "The server or its model is not set up for tools. Choose a model that has them, or show this to whoever "
             "runs the server."
         )
-    return "If the prompt is too long, send less text. Otherwise check the messages, max_tokens and GROUNDUP_MODEL."
+    return ""
 
 
 def _key_advice(endpoint: Endpoint) -> str:

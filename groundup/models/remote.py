@@ -103,10 +103,11 @@ class RemoteModel:
                 return outcome
             if TOO_FEW_TOKENS.search(outcome.complaint):  # OpenAI's way to say what others say with an empty reply
                 return Completion("", "length", thought=True, input_tokens=0, output_tokens=0)
-            if change := self._adapt(request, arguments, outcome.complaint):
+            if outcome.rejected and (change := self._adapt(request, arguments, outcome.complaint)):
                 notice(f"{self.name} {change}.")
             elif seconds := retries.next_wait(outcome):
-                notice(f"{outcome.what}. Trying again in {duration(seconds)} ({retries.standing(outcome)}).")
+                what = outcome.what + outcome.quoted
+                notice(f"{what}. Trying again in {duration(seconds)} ({retries.standing(outcome)}).")
                 sleep(seconds)
             else:
                 # Raised away from the SDK's exception, which holds the request and so the key.
@@ -187,7 +188,7 @@ class RemoteModel:
         try:
             return self._dialect.read(response)
         except (AttributeError, LookupError, TypeError, ValueError):  # the SDKs do not validate what they receive
-            return unreadable(self._endpoint)
+            return unreadable(self._endpoint, getattr(response, "error", None))
 
 
 _model_at = lru_cache(maxsize=8)(RemoteModel)

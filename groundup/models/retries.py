@@ -33,12 +33,15 @@ class Retries:
         self.count = self._faults = 0
         self._patience = patience()
         self._left = float(self._patience)
+        self._last: Failure | None = None
 
     def next_wait(self, failure: Failure) -> float | None:
         """Return the seconds to wait after this failure, or None when it is time to give up."""
         asked = min(failure.asked_wait or 0.0, LONGEST_ASKED_WAIT)
         self._faults += not failure.busy
-        if not failure.passing or self._faults > FAULT_RETRIES or self._left <= asked:
+        is_lasting = not failure.passing or (failure.ends_if_repeated and failure == self._last)
+        self._last = failure
+        if is_lasting or self._faults > FAULT_RETRIES or self._left <= asked:
             return None
         step = STEPS[min(self.count, len(STEPS) - 1)]
         # Everyone who was turned away together was told the same time, so that is spread out too.
@@ -51,4 +54,4 @@ class Retries:
         """Say which retry this is, and where they end."""
         if failure.busy:
             return f"retry {self.count}; giving up after {duration(self._patience)}"
-        return f"retry {self._faults} of {FAULT_RETRIES}"
+        return f"retry {self._faults} of {'at most ' * failure.ends_if_repeated}{FAULT_RETRIES}"

@@ -1,5 +1,6 @@
 """The real SDKs, talking to a scripted server on this machine."""
 
+import json
 import random
 import re
 import socket
@@ -191,6 +192,34 @@ def test_a_fault_is_retried_three_times_and_costs_nothing(use, server, provider,
     assert "(retry 3 of 3)" in capsys.readouterr().err
 
 
+@both_sdks
+@pytest.mark.parametrize("body", [{"error": {"code": 500, "message": "@"}}, {"error": "@"}, {"detail": "@"}, "@"])
+def test_a_server_of_ones_own_that_fails_twice_alike_is_quoted_and_left(use, server, provider, body):
+    body = json.loads(json.dumps(body).replace("@", "System role not supported"))
+    use(provider, *[(500, body, {})] * 4, base_url=f"{server.url}/room/v1")
+    message = error_from()
+    assert '(error 500), after 2 tries: "System role not supported". Choose another model' in message
+    assert len(server.requests) == 2
+
+
+def test_its_passing_fault_is_still_outlived(use):
+    use("ollama", failure(500, "Slot 1 is lost."), failure(500, "Slot 2 is lost."), reply("ollama"))
+    assert ask("Hi") == "Hello"
+
+
+@both_sdks
+@pytest.mark.parametrize("status", [200, 404, 429, 500, 502, 503])
+def test_any_other_failure_gives_its_reason_and_changes_no_argument(use, server, provider, status):
+    use(provider, *[failure(status, f"Reasoning \x1b[2Jis unsupported for {KEY}")] * 2, retry_seconds=0)
+    assert re.search(r'"Reasoning [^\x1b]*is unsupported for \[your key\]"', error_from())
+    assert len(server.requests) == 1
+
+
+def test_an_error_page_is_not_quoted(use):
+    use("ollama", *[(500, "<html><h1>Oops</h1></html>", {"Content-Type": "text/html"})] * 4)
+    assert "has a fault (error 500), after 4 tries. Wait" in error_from()
+
+
 @pytest.mark.parametrize(("provider", "status"), [("openai", 429), ("ollama", 503), ("anthropic", 529)])
 @pytest.mark.parametrize("headers", [{}, {"Retry-After": 0}])
 def test_waiting_for_a_busy_server_ends_and_costs_nothing(use, server, provider, status, headers):
@@ -203,7 +232,7 @@ def test_waiting_for_a_busy_server_ends_and_costs_nothing(use, server, provider,
 @pytest.mark.parametrize(("seconds", "headers"), [(0, {}), (5, {"Retry-After": 6})])
 def test_a_retry_is_never_sent_sooner_than_asked_to_fit_the_limit(use, server, seconds, headers):
     use("openai", failure(429, headers=headers), retry_seconds=seconds)
-    assert "(error 429). Wait" in error_from()
+    assert '(error 429): "No.". Wait' in error_from()
     assert server.waits == []
 
 

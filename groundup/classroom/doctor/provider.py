@@ -107,10 +107,10 @@ def _try(endpoint: "Endpoint", send: bool) -> Finding:
         listed = model.listed_models()
     except CallFailed as error:
         failure = error.failure
-        is_rejected = failure.complaint and not failure.passing
-        if not send and (is_rejected or failure.status in (403, 404, 501)):  # a key may be for chat alone
+        if not send and (failure.rejected or failure.status in (403, 404, 501)):  # a key may be for chat alone
             return note(f"{who} was reached, but did not list its models (error {failure.status}).", to_be_sure)
-        return (note if failure.status == 429 and failure.busy else problem)(f"{failure.what}.", failure.advice)
+        advice = failure.advice + ' For its own reason, run ask("Hello") in a notebook.' * bool(failure.complaint)
+        return (note if failure.status == 429 and failure.busy else problem)(f"{failure.what}.", advice)
     except GroundupError as error:
         return refusal(error)
     # A short name such as claude-haiku-5-5 may be listed with a date after it.
