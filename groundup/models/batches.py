@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from groundup.models import recordings
+from groundup.models.cancelling import stop_if_cancelled
 from groundup.state.notices import progress
 
 
@@ -15,6 +16,7 @@ def encode_and_keep(
     computed: dict[str, bytes] = {}
     keys = sorted(texts, key=lambda key: len(texts[key]))
     for start in progress(range(0, len(keys), batch_size), f"{label}, in batches"):
+        stop_if_cancelled()
         batch = keys[start : start + batch_size]
         rows = encode([texts[key] for key in batch]).astype("<f4")
         new = {key: row.tobytes() for key, row in zip(batch, rows, strict=True)}

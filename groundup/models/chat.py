@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from groundup.models import hub, recordings, tally
 from groundup.models.blocks import BlockMessage, ToolRequest
+from groundup.models.cancelling import chat_call
 from groundup.models.choice import Choice, choose
 from groundup.models.recordings import NoRecording
 from groundup.models.request import ChatModel, Message, Reply, Request, cut_at_stop
@@ -79,7 +80,8 @@ def reply_of(model: ChatModel | Choice, request: Request) -> Reply:
         reply = replay_or_run(model, request, lambda: model.connect().complete(request))
         reply = Reply(without_thinking(reply.text), reply.truncated)  # a cached one may still hold its draft
     else:
-        reply = model.complete(request)
+        with chat_call():
+            reply = model.complete(request)
         tally.count(model.name, "scripted")
     if reply.truncated:
         warn_cut_off(request.max_tokens)
@@ -118,7 +120,8 @@ def replay_or_run(choice: Choice, request: Request | ToolRequest, run: Callable[
         )
     if choice.provider == "local":
         hub.require_consent(choice.model_id)
-    reply = run()
+    with chat_call():
+        reply = run()
     tally.count(choice.model_id, "live")
     if recordings.replay_mode() == "on":
         recordings.own_cache("replies").put(request.key, asdict(request) | reply._asdict())

@@ -1,16 +1,20 @@
 """A model in a GGUF file, run by llama.cpp's server inside this process."""
 
+import ctypes
 import os
 import platform
 import secrets
+import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from importlib.util import find_spec
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from typing import Any
 
 from groundup.models import hub
+from groundup.models.cancelling import stop_if_cancelled
 from groundup.models.chat_template import chat_text
 from groundup.models.device import device_setting
 from groundup.models.local import Listener, LocalModel, Usage
@@ -22,6 +26,10 @@ from groundup.state.notices import notice
 WINDOW = 8192  # tokens; the default model's take 74 kB each
 PROMPT_CACHE_MB = 768  # holds the openings of several roles, so that taking turns does not mean reading each again
 BATCH = 128  # tokens read between two chances to interrupt
+SYSTEM_NEEDS = {
+    "linux": "It needs the system's OpenMP library: `sudo apt install libgomp1`, or `sudo dnf install libgomp`. ",
+    "win32": "It needs Microsoft's Visual C++ runtime. ",
+}
 
 
 def binding() -> Any:
@@ -32,13 +40,24 @@ def binding() -> Any:
     if platform.machine().lower() in ("x86_64", "amd64") and not __cpu_features__["AVX2"]:
         raise GroundupError(f"The local model needs a processor with AVX2, and this one has none. {instead}")
     try:
+        _load_openmp()
         import xllamacpp
-    except ImportError as error:
+    except ModuleNotFoundError:
+        raise GroundupError(f"llama.cpp is not installed. Run `python start.py` to install it. {instead}") from None
+    except (ImportError, OSError) as error:
+        needs = SYSTEM_NEEDS.get(sys.platform, "")
         raise GroundupError(
-            f"llama.cpp does not load ({error}). Run `python start.py` to install it. "
-            f"On Windows, it also needs Microsoft's Visual C++ runtime. {instead}"
+            f"llama.cpp does not load ({error}). {needs}If it is damaged, delete the course's .venv folder, and run "
+            f"`python start.py`. {instead}"
         ) from None
     return xllamacpp
+
+
+def _load_openmp() -> None:
+    """llama.cpp needs libgomp, which a fresh Ubuntu lacks. torch brings one, which loads without the rest of torch."""
+    if sys.platform == "linux" and (torch := find_spec("torch")) and torch.origin:
+        for library in Path(torch.origin).parent.glob("lib/libgomp.so.1"):
+            ctypes.CDLL(str(library))
 
 
 def plain_settings(file: Path) -> Any:
@@ -51,6 +70,8 @@ def plain_settings(file: Path) -> Any:
     if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # how a shared machine limits torch too
         settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = int(threads)
     if device_setting() == "cpu":
+        # With no layers on it, a GPU would still be given work. These two leave llama.cpp no device at all.
+        settings.split_mode, settings.main_gpu = binding().llama_split_mode.LLAMA_SPLIT_MODE_NONE, -1
         settings.n_gpu_layers = 0
     return settings
 
@@ -139,6 +160,7 @@ class GgufModel(LocalModel):
 
 def _until_none(queue: SimpleQueue[Any]) -> Iterator[Any]:
     while True:
+        stop_if_cancelled()
         try:
             item = queue.get(timeout=0.2)  # on Windows, a wait with no end cannot be interrupted
         except Empty:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from groundup.models import hub
+from groundup.models.cancelling import stop_if_cancelled
 from groundup.models.request import Reply, Request, cut_at_stop
 from groundup.models.thinking import THINKING_TOKENS, without_thinking
 from groundup.state.errors import GroundupError
@@ -57,6 +58,7 @@ class LocalModel(ABC):
 
         def listen(so_far: str) -> bool:
             nonlocal text, answer, stopped
+            stop_if_cancelled()
             text, answer = so_far, without_thinking(so_far)
             stopped = any(mark in answer for mark in request.stop)  # one inside the thinking must not end the reply
             show(cut_at_stop(answer, request.stop))

@@ -10,6 +10,7 @@ from typing import Any
 
 from groundup.models import spending, thinking
 from groundup.models.blocks import ToolRequest, Turn
+from groundup.models.cancelling import stop_if_cancelled
 from groundup.models.cut_prompts import cut_prompt
 from groundup.models.dialects import AnthropicDialect, Completion, Dialect, OpenAIDialect
 from groundup.models.failures import (
@@ -95,6 +96,7 @@ class RemoteModel:
         """Return what the server makes of a request, or raise CallFailed once the retries are spent."""
         retries = Retries()
         while True:
+            stop_if_cancelled()
             arguments = self._arguments(request)
             outcome = self._try_once(arguments)
             if isinstance(outcome, Completion):

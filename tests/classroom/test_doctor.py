@@ -232,7 +232,7 @@ def test_a_gguf_file_that_is_gone_or_damaged_is_a_problem(tmp_path, monkeypatch)
 def test_a_processor_that_llama_cpp_cannot_use_is_only_a_note(monkeypatch):
     monkeypatch.setattr("platform.machine", lambda: "x86_64")
     monkeypatch.setitem(np._core._multiarray_umath.__cpu_features__, "AVX2", False)
-    assert "AVX2" in said(machine.processor(), "note")
+    assert "AVX2" in said(machine.engine(), "note")
 
 
 def test_a_model_named_with_a_revision_is_not_taken_for_a_folder():

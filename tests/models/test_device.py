@@ -54,9 +54,11 @@ def test_every_local_model_obeys_the_setting(places, name):
 
 
 def test_llama_cpp_obeys_the_setting(monkeypatch):
-    assert llama_cpp.tuned_settings(Path()).n_gpu_layers != 0
+    auto = llama_cpp.tuned_settings(Path())
+    assert auto.n_gpu_layers != 0 and auto.main_gpu == 0
     monkeypatch.setenv("GROUNDUP_DEVICE", "cpu")
-    assert llama_cpp.tuned_settings(Path()).n_gpu_layers == 0
+    cpu = llama_cpp.tuned_settings(Path())
+    assert (cpu.n_gpu_layers, cpu.split_mode.name, cpu.main_gpu) == (0, "LLAMA_SPLIT_MODE_NONE", -1)
 
 
 def test_another_value_is_an_error(monkeypatch):

@@ -1,6 +1,7 @@
 """llama.cpp in process, on the 135M model as our own converter writes it; and the default model, under --full."""
 
 import _thread
+import asyncio
 import io
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from real_servers import TOOLS_TEMPLATE, program
 from acme_datasets import HANDBOOK, QA_EVAL_SET
 from groundup import GroundupError, ask, reference, set_today, use_model
 from groundup.models import chat_text, hub, llama_cpp, local, next_tokens
+from groundup.models.cancelling import cancellable
 from groundup.models.request import Request
 
 FRANCE = "What is the capital of France?"
@@ -34,12 +36,31 @@ def asking(text, **settings):
     return Request("small", [{"role": "user", "content": text}], **settings)
 
 
-def test_a_gguf_file_answers_without_torch_and_says_nothing_else(small_gguf):
+def test_a_gguf_file_answers_without_torch_and_says_nothing_else(small_gguf, monkeypatch):
+    monkeypatch.setenv("GROUNDUP_DEVICE", "cpu")
+    monkeypatch.setenv("ALL_PROXY", "socks://127.0.0.1:1080")
     code = f"import sys, groundup; print(groundup.ask({FRANCE!r}), 'torch' in sys.modules)"
     Path(".env").write_text(f"GROUNDUP_MODEL=local:{small_gguf.as_posix()}", encoding="utf-8")
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout == "The capital of France is Paris. False\n"
     assert done.stderr.startswith("Loading") and done.stderr.count("\n") == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux's build needs libgomp")
+def test_llama_cpp_needs_no_openmp_of_the_systems():
+    code = "from groundup.models.llama_cpp import binding; binding(); print(open('/proc/self/maps').read())"
+    mapped = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {Path(file).parts[-3] for file in mapped if "libgomp" in file} == {"torch"}
+
+
+def test_a_library_that_is_missing_all_the_same_has_its_package_named(monkeypatch):
+    def fail():
+        raise ImportError("libgomp.so.1: cannot open shared object file")
+
+    monkeypatch.setattr(llama_cpp, "_load_openmp", fail)
+    monkeypatch.setattr(sys, "platform", "linux")
+    with pytest.raises(GroundupError, match="sudo apt install libgomp1"):
+        llama_cpp.binding()
 
 
 def test_the_converted_model_agrees_with_its_source(model):
@@ -77,6 +98,19 @@ def test_ctrl_c_ends_a_reply_and_the_model_goes_on(model):
     threading.Timer(0.1, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         model.complete(asking("word " * 7000))
+    assert "Paris" in model.complete(asking(FRANCE)).text
+
+
+@pytest.mark.parametrize("prompt", [STORY, "word " * 7000], ids=["writing", "reading"])
+def test_a_cancelled_reply_ends_part_way_and_the_model_goes_on(model, prompt):
+    checks = iter(range(6))
+
+    def check():
+        if next(checks, None) is None:
+            raise asyncio.CancelledError
+
+    with pytest.raises(asyncio.CancelledError), cancellable(check):
+        model.complete(asking(prompt, max_tokens=8000))
     assert "Paris" in model.complete(asking(FRANCE)).text
 
 

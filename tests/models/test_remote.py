@@ -1,5 +1,6 @@
 """The real SDKs, talking to a scripted server on this machine."""
 
+import asyncio
 import json
 import random
 import re
@@ -25,6 +26,7 @@ from scripted_server import (
 
 from groundup.classroom.doctor import provider as doctor
 from groundup.models import ask, ask_with_tools, retries, spending
+from groundup.models.cancelling import cancellable
 from groundup.state.notices import GroundupWarning
 
 EXAMPLE = Path(__file__).resolve().parents[2] / ".env.example"
@@ -212,6 +214,17 @@ def test_its_passing_fault_is_still_outlived(use):
 def test_any_other_failure_gives_its_reason_and_changes_no_argument(use, server, provider, status):
     use(provider, *[failure(status, f"Reasoning \x1b[2Jis unsupported for {KEY}")] * 2, retry_seconds=0)
     assert re.search(r'"Reasoning [^\x1b]*is unsupported for \[your key\]"', error_from())
+    assert len(server.requests) == 1
+
+
+def test_a_cancelled_call_is_not_tried_again(use, server):
+    def check():
+        if server.requests:
+            raise asyncio.CancelledError
+
+    use("openai", failure(503), reply("openai"))
+    with pytest.raises(asyncio.CancelledError), cancellable(check):
+        ask("Hi")
     assert len(server.requests) == 1
 
 

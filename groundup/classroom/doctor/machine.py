@@ -100,18 +100,23 @@ def memory_bytes() -> tuple[int, int]:
 
 def processor() -> Iterator[Finding]:
     from groundup.models.device import device, device_setting
-    from groundup.models.llama_cpp import binding
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     place = {"cuda": "an NVIDIA GPU", "mps": "Apple's GPU", "cpu": "the processor"}[device()]
     why = ", because GROUNDUP_DEVICE is cpu" if device_setting() == "cpu" else ""
     detail = f"{'1 core' if cores == 1 else f'{cores} cores'}. The embedder runs on {place}{why}."
     yield Finding("ok", detail, "" if device() == "cpu" else "If a model fails there, put GROUNDUP_DEVICE=cpu in .env.")
+
+
+def engine() -> Iterator[Finding]:
+    from groundup.models.device import device_setting
+    from groundup.models.llama_cpp import binding
+
     try:
-        engine = binding()
+        llama_cpp = binding()
     except GroundupError as error:
         yield note(str(error))
         return
-    devices = engine.get_device_info() if device_setting() == "auto" else []
+    devices = llama_cpp.get_device_info() if device_setting() == "auto" else []
     gpus = [each["description"] for each in devices if each["type"].name.endswith("GPU")]
     yield ok(f"llama.cpp loads, and runs the chat model on {gpus[0] if gpus else 'the processor'}.")

@@ -6,7 +6,7 @@ from contextlib import closing
 from groundup.classroom.doctor import jupyter, machine, models, packages, provider
 from groundup.classroom.doctor.findings import Finding, note, problem
 from groundup.classroom.doctor.redaction import redact
-from groundup.classroom.doctor.worker import Check, Unfinished, Worker
+from groundup.classroom.doctor.worker import PATIENCE, Check, Unfinished, Worker
 from groundup.state.notices import notice
 
 SPEED_PATIENCE = 900.0
@@ -35,9 +35,11 @@ def print_report(*, quick: bool = False, call: bool = False) -> int:
 
 
 def _examine(worker: Worker, quick: bool, call: bool) -> Iterator[tuple[str, Finding]]:
-    def run(topic: str, check: Check, *arguments: object, fix: str = "", **limit: float) -> list[tuple[str, Finding]]:
+    def run(
+        topic: str, check: Check, *arguments: object, fix: str = "", child: Worker = worker, patience: float = PATIENCE
+    ) -> list[tuple[str, Finding]]:
         try:
-            findings = worker.run(check, *arguments, **limit)
+            findings = child.run(check, *arguments, patience=patience)
         except Unfinished as why:
             findings = [problem(f"The check did not finish ({why}).", fix or packages.reinstall_advice())]
         return [(topic, finding) for finding in findings]
@@ -49,6 +51,8 @@ def _examine(worker: Worker, quick: bool, call: bool) -> Iterator[tuple[str, Fin
     yield from run("Disk", machine.disk)
     yield from run("Memory", machine.memory)
     yield from run("Processor", machine.processor)
+    with closing(Worker()) as fresh:  # the first has torch loaded, which could lend llama.cpp a missing library
+        yield from run("Processor", machine.engine, child=fresh)
     yield from run("Settings", provider.settings)
     yield from run("Models", models.files)
     yield from run("Provider", provider.connection, call)
