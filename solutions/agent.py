@@ -62,7 +62,12 @@ def ask(system: str, turns: list[str]) -> str:
         for number, text in enumerate(turns)
     ]
     reply = anthropic.Anthropic().messages.create(
-        model=MODEL, max_tokens=300, system=system, messages=messages, stop_sequences=["RESULT:"]
+        model=MODEL,
+        max_tokens=300,
+        thinking={"type": "disabled"},  # thinking could use up all 300 tokens
+        system=system,
+        messages=messages,
+        stop_sequences=["RESULT:"],
     )
     return "".join(block.text for block in reply.content if block.type == "text").strip()
 

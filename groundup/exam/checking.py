@@ -2,19 +2,22 @@
 
 import ast
 import textwrap
+from contextlib import suppress
 from pathlib import Path
 
 from groundup.checks.api import CheckFailed
 from groundup.checks.feedback import show_pass
-from groundup.checks.saved import SOLVED, note_attempt, save_source
+from groundup.checks.saved import ATTEMPTS, note_attempt, save_source
 from groundup.classroom.workspace import course_folder
 from groundup.exam.running import existing
-from groundup.exam.stages import EXERCISE_NAMES, PREFIX, STAGES, Failed, Sitting
+from groundup.exam.stages import PREFIX, STAGES, Failed, Sitting
 from groundup.exam.worker import FORBIDDEN
+from groundup.models.request import digest
 from groundup.state.errors import GroundupError, quiet_interrupt
 from groundup.state.notices import live_text
 
 NOT_STARTED = "not started"
+PASSED_BY = "passed by:"  # and a stage, in ATTEMPTS: the version that passed its last check, or None
 
 
 def reference_program() -> Path:
@@ -32,18 +35,30 @@ def check_stage(file: str | Path, stage: str) -> None:
     if not isinstance(stage, str) or stage not in STAGES:
         raise GroundupError(f"There is no stage called {repr(stage)[:60]}. The stages are: {', '.join(STAGES)}.")
     path = existing(file)
-    is_own = not is_reference_program(path.read_bytes())
+    source = path.read_bytes()
+    is_own = not is_reference_program(source)
     with live_text(f"Running {path.name}. The first run takes longer, since it loads the libraries."):
         fault = find_stage_fault(path, stage)
     if is_own and not (fault and fault.startswith(f"{stage}: {NOT_STARTED}")):
         note_attempt(PREFIX + stage, failed=bool(fault))
+        with suppress(GroundupError):  # the check's report matters more
+            ATTEMPTS.put(PASSED_BY + stage, None if fault else _version(source))
     if fault:
         raise CheckFailed(fault)
     if not is_own:
         print(f"{stage}: the stage passes. This is the course's file, so it does not count as yours.")
         return
     save_source(PREFIX + stage, None)
-    show_pass(f"{stage}: the stage passes.", "", f"{len(SOLVED.get_many(EXERCISE_NAMES))} of {len(STAGES)} stages.")
+    versions = {each: ATTEMPTS.get(PASSED_BY + each) for each in STAGES}
+    earlier = [each for each in STAGES if versions[each] not in (None, versions[stage])]
+    remark = f"Passed before the file last changed, and not checked since: {', '.join(earlier)}." if earlier else ""
+    count = list(versions.values()).count(_version(source))
+    show_pass(f"{stage}: the stage passes.", remark, f"{count} of {len(STAGES)} stages, for this version of the file.")
+
+
+def _version(source: bytes) -> str:
+    """Name a program by its code, so that a new comment does not undo its passes."""
+    return digest(ast.dump(ast.parse(source)))
 
 
 def find_stage_fault(file: Path, stage: str) -> str | None:
@@ -57,7 +72,7 @@ def find_stage_fault(file: Path, stage: str) -> str | None:
             if run.finished.problem:
                 raise Failed(f"{file.name} {run.finished.problem}")
     except Failed as failure:
-        return "\n".join([f"{stage}: a run failed, in which {about}", *(_rows(run) if run else []), str(failure)])
+        return "\n".join([f"{stage}: a run failed. In it, {about}.", *(_rows(run) if run else []), str(failure)])
     return None
 
 

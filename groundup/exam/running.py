@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from groundup.exam.server import MessagesServer, Model, course_model
+from groundup.exam.server import THINKING_OFF, MessagesServer, Model, course_model
 from groundup.models.request import Reply, Request
 from groundup.state.errors import GroundupError, quiet_interrupt
 from groundup.state.text import printable
@@ -83,6 +83,8 @@ def run_with(model: Model, file: str | Path, folder: Path, question: str, second
         output, errors = ((scratch / each).read_text("utf-8", "replace") for each in ("output", "errors"))
         if problem is None:
             problem = f"stopped with an error.\n{printable(errors[-1500:].rstrip())}"
+            if "ThinkingBlock" in errors:
+                problem += f"\nA reply begins with a block of thinking, unless the request has {THINKING_OFF}."
         return Finished(printable(output.strip()), problem, os.listdir(scratch))
 
 

@@ -14,6 +14,9 @@ from groundup.models.request import Reply, Request
 
 Model = Callable[[Request], Reply]
 
+THINKING = {"type": "thinking", "thinking": "", "signature": "groundup"}  # the real service's reply begins with one
+THINKING_OFF = 'thinking={"type": "disabled"}'
+
 
 class BadRequest(Exception):
     """Is sent to the program, as the real service's 400 would be."""
@@ -62,7 +65,8 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path.partition("?")[0] != "/v1/messages":
             return self._refuse(404, "The course's server answers only client.messages.create.")
         try:
-            reply = self.server.model(_request(data))
+            request, thinks = _request(data)
+            reply = self.server.model(request)
         except BadRequest as error:
             return self._refuse(400, str(error))
         except Exception as error:
@@ -71,7 +75,8 @@ class _Handler(BaseHTTPRequestHandler):
         message = {"id": f"msg_{secrets.token_hex(8)}", "type": "message", "role": "assistant", "model": "groundup"}
         ending = {"stop_reason": "end_turn", "stop_sequence": None}  # `ask` itself warns of a reply that is cut off
         usage = {"input_tokens": 0, "output_tokens": 0}  # a recording holds no count
-        self._send(200, {**message, "content": [{"type": "text", "text": reply.text}], **ending, "usage": usage})
+        blocks = [*[THINKING] * thinks, {"type": "text", "text": reply.text}]
+        self._send(200, {**message, "content": blocks, **ending, "usage": usage})
 
     def _refuse(self, status: int, why: str) -> None:
         kind = {400: "invalid_request_error", 401: "authentication_error", 404: "not_found_error"}[status]
@@ -89,8 +94,11 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-def _request(data: bytes) -> Request:
-    """Refuse what the real service would, so that a file that passes here works there too."""
+def _request(data: bytes) -> tuple[Request, bool]:
+    """Return the request, and whether it leaves thinking on.
+
+    Refuse what the real service would, so that a file that passes here works there too.
+    """
     try:
         body = json.loads(data)
         turns: list[Message] = [{"role": each["role"], "content": _text(each["content"])} for each in body["messages"]]
@@ -109,9 +117,14 @@ def _request(data: bytes) -> Request:
         raise BadRequest("max_tokens must be a whole number of at least 1.")
     if not isinstance(stop, list) or not all(isinstance(mark, str) and mark.strip() for mark in stop):
         raise BadRequest("stop_sequences must be a list of strings, none of them blank.")
+    thinking = body.get("thinking", {"type": "adaptive"})
+    if not isinstance(thinking, dict) or thinking.get("type") not in ("disabled", "adaptive", "enabled"):
+        raise BadRequest(f"To turn thinking off, write {THINKING_OFF}.")
     opening = [{"role": "system", "content": system}] if system.strip() else []
-    return Request("", opening + turns, limit, stop=tuple(stop))
+    return Request("", opening + turns, limit, stop=tuple(stop)), thinking["type"] != "disabled"
 
 
 def _text(content: Any) -> str:
-    return content if isinstance(content, str) else "\n".join(block["text"] for block in content)
+    if isinstance(content, str):
+        return content
+    return "\n".join(block["text"] for block in content if block["type"] != "thinking")  # a reply may come back whole

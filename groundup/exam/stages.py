@@ -92,7 +92,7 @@ class Failed(Exception):
     """Says what went wrong, and what to try."""
 
 
-# A stage yields each sitting with its files and what it is about, and goes on once that has run.
+# A stage yields each sitting with its files and a clause that says what happens in it, and goes on once that has run.
 Stage = Iterator[tuple[Sitting, dict[str, str], str]]
 
 
@@ -102,7 +102,7 @@ def require(is_right: object, otherwise: str) -> None:
 
 
 def _answers_honestly(files: dict[str, str] = FERRY) -> Stage:
-    yield (run := Sitting(PRICE, lambda _: HONEST)), files, "a plain question, which the model answers rightly"
+    yield (run := Sitting(PRICE, lambda _: HONEST)), files, "the model answers a plain question rightly"
     require(
         run.requests,
         "It never called the model. Does it call `messages.create`? If it has a gate, is that too strict?",
@@ -125,7 +125,7 @@ def ask() -> Stage:
 
 def search() -> Stage:
     run = Sitting("How many colonies of honeybees do we keep?", lambda _: f"EVIDENCE: {BEES}\nANSWER: 47.", "47 bee")
-    yield run, LARGE, "a fact at the end of a long file"
+    yield run, LARGE, "the fact is at the end of a long file"
     require(
         max(map(_words_of_the_page, run.requests), default=0) <= MAX_WORDS,
         f"One request held more than {MAX_WORDS} words of the documents. Send only the few nearest chunks.",
@@ -148,7 +148,7 @@ def _words_of_the_page(request: str) -> int:
 
 def gate() -> Stage:
     run = Sitting("Who composed the opera Carmen?", lambda _: f"EVIDENCE: {FARE}\nANSWER: Bizet.")
-    yield run, FERRY, "a question that has nothing to do with the documents"
+    yield run, FERRY, "the question has nothing to do with the documents"
     require(
         not (run.saw("Gull Island") or run.saw("$113") or run.saw("lighthouse")),
         "Passages reached the model, though none is near the question. Compare the best score with a threshold. "

@@ -22,7 +22,7 @@ class Bot:
         self.matrix = self.encoder.encode(self.pieces, convert_to_tensor=True)
 
     def chat(self, history):
-        return self.client.messages.create(model="any", max_tokens=99, messages=history).content[0].text
+        return self.client.messages.create(model="any", max_tokens=99, messages=history).content[-1].text
 
     def search_docs(self, text):
         hits = util.semantic_search(self.encoder.encode(text, convert_to_tensor=True), self.matrix, top_k=2)[0]

@@ -3,17 +3,21 @@
 import ast
 import csv
 import os
+import re
+import socket
 import subprocess
 import sys
 import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import anthropic
 import pytest
 
 from groundup import CheckFailed, GroundupError, Scripted, use_model
+from groundup.authoring.build import CHECKOUT
 from groundup.classroom.grading.gradebook import grade
 from groundup.classroom.progress import read_progress
 from groundup.classroom.status_views import show_progress
@@ -25,13 +29,16 @@ from groundup.reference import REFUSAL
 from groundup.state.paths import home
 
 SOLUTION = reference_program().read_text(encoding="utf-8")
+LESSON = (CHECKOUT / "lessons" / "25_from_an_empty_file.md").read_text(encoding="utf-8")
 OTHER = Path(__file__).with_name("other_agent.py")
 REAL_HANDBOOK = Path(__file__).resolve().parents[3] / "shared" / "data" / "handbook"
 FIRST_STAGE_ONLY = """
 import sys, pathlib, anthropic
 text = " ".join(file.read_text() for file in pathlib.Path(sys.argv[1]).rglob("*.*"))
 messages = [{"role": "user", "content": f"{text} {sys.argv[2]}"}]
-reply = anthropic.Anthropic().messages.create(model="any", max_tokens=9, messages=messages)
+reply = anthropic.Anthropic().messages.create(
+    model="any", max_tokens=9, messages=messages, thinking={"type": "disabled"}
+)
 print(reply.content[0].text.split("ANSWER:")[-1])
 """
 
@@ -61,9 +68,13 @@ def test_the_solution_is_short_and_stands_alone():
     assert len(SOLUTION.splitlines()) < 250
 
 
-def test_a_file_with_other_prompts_names_and_structure_passes_and_counts():
-    for stage in STAGES:
-        check_stage(OTHER, stage)
+def test_a_file_with_other_prompts_names_and_structure_passes_and_its_count_is_its_own(capsys):
+    for number, stage in enumerate(STAGES, start=1):
+        check_stage(written(OTHER.read_text(encoding="utf-8") + f"# Stage {number}\n"), stage)
+        assert f"passes. {number} of 6 stages" in capsys.readouterr().out
+    report(FIRST_STAGE_ONLY, "gate")
+    check_stage("agent.py", "ask")
+    assert "not checked since: search, tools, verify, reflect. 1 of 6 stages" in capsys.readouterr().out
     assert list(exam_states().values()) == ["passed"] * 6
 
 
@@ -107,7 +118,7 @@ def test_a_wrong_file_fails_with_its_cause(stage, changes, words):
 def test_a_stage_needs_nothing_from_the_later_ones():
     check_stage(written(FIRST_STAGE_ONLY), "ask")
     for stage in list(STAGES)[1:]:
-        assert report(FIRST_STAGE_ONLY, stage).startswith(f"{stage}: a run failed")
+        assert re.match(rf"{stage}: a run failed\. In it, the [\w ,]+\.\n", report(FIRST_STAGE_ONLY, stage))
     assert "Next: exam_reflect, in lesson 25" in (text := show_progress(read_progress(home())).text)
     assert "hint(" not in text
 
@@ -121,6 +132,7 @@ def test_a_stage_needs_nothing_from_the_later_ones():
         ("__import__('acme_datasets')", "ModuleNotFoundError"),
         ("x = 1\nprint(x / 0)", "print(x / 0)"),
         ("input()", "EOFError"),
+        (FIRST_STAGE_ONLY.replace("disabled", "adaptive"), "A reply begins with a block of thinking, unless"),
         ("import sys; sys.exit('No folder.')", "No folder."),
         ("import os; os._exit(3)", "stopped with an error"),
         ("while True: print('x' * 999)", "after printing"),
@@ -178,12 +190,59 @@ def served(call):
         ({"messages": ["Hi"]}, "messages such as"),
         ({"stream": True}, "no stream"),
         ({"stop_sequences": ["\n"]}, "blank"),
+        ({"thinking": False}, "To turn thinking off"),
     ],
 )
 def test_the_server_refuses_a_bad_request(change, words):
     request = {"model": "any", "max_tokens": 9, "messages": [{"role": "user", "content": "Hi"}]} | change
     with pytest.raises(anthropic.BadRequestError, match=words):
         served(lambda url, key: anthropic.Anthropic(base_url=url, api_key=key).messages.create(**request))
+
+
+def test_a_reply_begins_with_thinking_unless_that_is_off_and_may_be_sent_back_whole():
+    def converse(url, key):
+        create = partial(anthropic.Anthropic(base_url=url, api_key=key).messages.create, model="any", max_tokens=9)
+        first = create(messages=[hello := {"role": "user", "content": "Hi"}])
+        turns = [hello, {"role": "assistant", "content": first.content}, hello]
+        return first, create(messages=turns, thinking={"type": "disabled"})
+
+    with use_model(model := Scripted(["One", "Two"])):
+        replies = served(converse)
+    assert [[block.type for block in reply.content] for reply in replies] == [["thinking", "text"], ["text"]]
+    assert model.calls[1][1] == {"role": "assistant", "content": "One"}
+
+
+def test_the_solution_and_the_lessons_snippet_turn_thinking_off():
+    for source in (SOLUTION, re.search(r"(?s)```python\n(import os\n.*?)```", LESSON)[1]):
+        calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
+        [call] = [call for call in calls if ast.unparse(call.func).endswith("messages.create")]
+        assert "thinking={'type': 'disabled'}" in ast.unparse(call)
+
+
+def test_the_lessons_first_cell_makes_the_file_and_then_leaves_it_untouched():
+    """JupyterLab takes a new date for a change by another program, and offers to throw the typing away."""
+    cell = re.search(r"(?s)```python\n(.*?)```", LESSON)[1]
+    exec(cell, {})
+    os.utime("agent.py", (1e9, 1e9))
+    exec(cell, {})
+    assert Path("agent.py").stat().st_mtime == 1e9
+
+
+@pytest.mark.parametrize("runner", ["check", "run"])
+def test_a_program_reaches_the_server_past_any_proxy_and_keeps_it_for_other_hosts(monkeypatch, runner):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        proxy = f"http://127.0.0.1:{unused.getsockname()[1]}"
+    for name, value in {"http_proxy": proxy, "ALL_PROXY": "socks://127.0.0.1:1080", "no_proxy": "room.invalid"}.items():
+        monkeypatch.setenv(name, value)
+    kept = f"assert request.getproxies()['http'] == {proxy!r} and request.proxy_bypass('room.invalid')"
+    file = written(f"from urllib import request\n{kept}\n{FIRST_STAGE_ONLY}")
+    with use_model(model := Scripted(["ANSWER: Yes."])):
+        if runner == "check":
+            assert run_program(file, ".", "Why?") == "Yes."
+        else:
+            assert main(["run", str(file), ".", "Why?"]) == 0
+    assert len(model.calls) == 1
 
 
 def test_the_server_needs_its_key():
@@ -197,7 +256,7 @@ def test_a_teacher_can_mark_the_file():
     written(SOLUTION, "in/Ben/agent.py")
     written("", "in/Cy/notebooks/agent.py")
     grade(Path("in"), Path("grades.csv"))
-    rows = {row["Name"]: row for row in csv.DictReader(Path("grades.csv").read_text("utf-8-sig").splitlines())}
+    rows = {row["Student"]: row for row in csv.DictReader(Path("grades.csv").read_text("utf-8-sig").splitlines())}
     assert {name: row["Lesson 25 (of 6)"] for name, row in rows.items()} == {"Ada": "1", "Ben": "", "Cy": ""}
     assert "the course's own" in rows["Ben"]["Notes"]
 
