@@ -38,7 +38,8 @@ _working = Lock()  # the index and the small models serve one thread at a time
 def serve(docs: str, config: Config, mine: bool) -> None:
     """Answer on standard input and output, until the client closes them."""
     instructions = f"Searches, and answers from, the documents in {Path(docs).name}."
-    server = MCPServer("groundup", instructions=instructions, lifespan=_printing_to_stderr)
+    # Below WARNING, each request's address would go to the client's log, with any password in it.
+    server = MCPServer("groundup", instructions=instructions, lifespan=_printing_to_stderr, log_level="WARNING")
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True), structured_output=False)
     local_model = anyio.Lock()
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from groundup.models import hub, recordings, tally
+from groundup.models.cancelling import chat_call
 from groundup.models.request import digest
 from groundup.state.errors import GroundupError, quiet_interrupt
 
@@ -39,8 +40,9 @@ def next_tokens(text: str, count: int = 5) -> dict[str, float]:
     hub.require_consent(hub.DEFAULT_CHAT_MODEL)
     from groundup.models.local import load
 
-    model: Any = load(hub.DEFAULT_CHAT_MODEL)
-    likeliest = model.likeliest_tokens(text, count)
+    with chat_call():
+        model: Any = load(hub.DEFAULT_CHAT_MODEL)
+        likeliest = model.likeliest_tokens(text, count)
     tally.count(hub.DEFAULT_CHAT_MODEL, "live")
     if recordings.replay_mode() == "on":
         recordings.own_cache("tokens").put(key, {"text": text, "next": likeliest})
