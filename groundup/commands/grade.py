@@ -1,6 +1,7 @@
 """`groundup grade`."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from groundup.commands import Commands
@@ -22,5 +23,9 @@ def register(commands: Commands) -> None:
 def _grade(options: argparse.Namespace) -> int:
     from groundup.classroom.grading.gradebook import grade
 
-    print("\n".join(grade(options.folder.expanduser(), options.output.expanduser())))
+    try:
+        print("\n".join(grade(options.folder.expanduser(), options.output.expanduser())))
+    except KeyboardInterrupt:  # other commands keep their work so far
+        print("Stopped. No marks were written.", file=sys.stderr)
+        return 130
     return 0
