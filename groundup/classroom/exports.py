@@ -46,6 +46,12 @@ class Export(NamedTuple):
     exercises: dict[str, dict[str, Any]]
     latest: object  # the exercise last worked on
 
+    @property
+    def current(self) -> str | None:
+        """The exercise in hand. A cell that Python cannot read never reaches its check, so none need have failed."""
+        is_open = isinstance(self.latest, str) and self.exercises.get(self.latest, {}).get("state") == "open"
+        return str(self.latest) if is_open else self.next
+
 
 class NotAnExport(GroundupError):
     """Says in a few words what the file is instead."""

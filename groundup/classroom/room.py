@@ -67,6 +67,7 @@ class Room:
                     "name": label,
                     "exported": each.exported.isoformat(),
                     "next": each.next if each.next in known else None,
+                    "current": each.current if each.current in known else None,
                     "may_also_be": list(self.lookalikes(label)),
                 }
                 for label, each in self.learners.items()

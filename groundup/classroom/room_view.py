@@ -16,6 +16,7 @@ from groundup.views.tables import table
 FILES_NAMED = 10
 MANY_TRIES = 3
 KEY = "A cell counts the exercises passed. s marks a skip, and ! an open exercise with a failed check."
+UNSEEN = "An error in a cell, such as a syntax error, fails no check. Look in on anyone who stays on one exercise."
 
 
 def show_room(room: Room) -> Markup:
@@ -23,7 +24,8 @@ def show_room(room: Room) -> Markup:
     if now := _needing_help(room, _is_at):
         parts += [paragraphs("Stuck now:"), _table(["who", "lesson", "exercise", "failed checks", "on the case"], now)]
     else:
-        parts.append(paragraphs("Nobody is stuck now."))
+        parts.append(paragraphs("Nobody is stuck on a failed check."))
+    parts.append(paragraphs(UNSEEN))
     if gave_up := _needing_help(room, _gave_up):
         headings = ["who", "lesson", "exercise", "failed checks", "last on the case"]
         parts += [paragraphs(f"Gave up after {MANY_TRIES} or more tries:"), _table(headings, gave_up)]
@@ -47,10 +49,17 @@ def _grid(room: Room) -> Markup:
     cells = {lesson.number: [_cell(lesson, export) for export in room.learners.values()] for lesson in lessons()}
     begun = {number: column for number, column in cells.items() if set(column) != {"."}}
     rows = [
-        (label + " *" * bool(room.lookalikes(label)), _age(export.exported), *marks)
+        (label + " *" * bool(room.lookalikes(label)), _age(export.exported), _current(export, room), *marks)
         for (label, export), *marks in zip(room.learners.items(), *begun.values())
     ]
-    return _table(["learner", "exported", *begun], rows)
+    return _table(["learner", "exported", "now on", *begun], rows)
+
+
+def _current(export: Export, room: Room) -> str:
+    if export.current is None:
+        return "finished"
+    numbers = [tally.lesson for tally in room.exercises if tally.name == export.current]
+    return " ".join([*numbers, one_line(export.current)])
 
 
 def _cell(lesson: Lesson, export: Export) -> str:

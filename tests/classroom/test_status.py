@@ -236,14 +236,21 @@ def test_the_room_shows_each_learner_and_who_needs_help(command, laptop, room):
     attempt("make_message", "right")
     laptop("b", "cite", "cite", "cite")
     command("--export", room, "--name", "Bo")
-    grid, _, now, _, gave_up, *_ = command(room).split("\n\n")[1:]
+    grid, _, now, _, _, gave_up, *_ = command(room).split("\n\n")[1:]
     assert [re.split("  +", line) for line in grid.splitlines()] == [
-        ["learner", "exported", "00", "02", "03"],
-        ["Ada", "25 min ago", "0/1!", "0/5s", "1/5"],
-        ["Bo", "just now", "1/1", ".", "0/5!"],
+        ["learner", "exported", "now on", "00", "02", "03"],
+        ["Ada", "25 min ago", "00 make_message", "0/1!", "0/5s", "1/5"],
+        ["Bo", "just now", "05 cite", "1/1", ".", "0/5!"],
     ]
     assert re.fullmatch(r"who.*\nBo +05 +cite +3 .*\nAda +00 +make_message +1 +3 of 3: make_message\(.*", now)
     assert re.fullmatch(r"who.*\nAda +02 +idf +3 +1 of .*", gave_up)
+
+
+def test_the_room_shows_where_a_learner_is_though_no_check_has_failed(command, room):
+    attempt("dot", "right")
+    command("--export", room, "--name", "Ada")
+    assert re.search(r"\nAda +just now +03 normalize +1/5\n", command(room))
+    assert command(room, "--json")["learners"][0]["current"] == "normalize"
 
 
 @pytest.mark.parametrize(
