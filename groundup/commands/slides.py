@@ -1,15 +1,26 @@
 """`groundup slides`."""
 
 import argparse
+import re
+from functools import partial
 from pathlib import Path
 
 from groundup.commands import Commands
 
+LESSON = re.compile(r"\d\d?|\d\d_[a-z_]+|.*\.ipynb")
+
 
 def register(commands: Commands) -> None:
-    slides = commands.add_parser("slides", help="make slides for a lesson, which need no network")
-    slides.add_argument("lesson", metavar="NN", help="the lesson's number, such as 04")
-    slides.add_argument("directory", metavar="DIR", nargs="?", type=Path, help="a new folder (default: slides-NN)")
+    slides = commands.add_parser(
+        "slides", help="make slides for lessons, which need no network", usage="%(prog)s [-h] NN [NN ...] [DIR]"
+    )
+    slides.add_argument(
+        "words",
+        metavar="NN",
+        nargs="+",
+        help="a lesson's number, such as 04. Its deck goes in slides-NN. "
+        "A last word DIR names a new folder for the deck, or a folder to put several decks in",
+    )
     slides.set_defaults(run=_slides)
 
 
@@ -19,8 +30,11 @@ def _slides(options: argparse.Namespace) -> int:
     from groundup.classroom.website.slides import build_slides
     from groundup.classroom.workspace import course_folder
 
-    lesson = find_lesson(options.lesson)
-    folder = options.directory or Path(f"slides-{lesson.number}")
-    page = export(folder, lambda: build_slides(course_folder(), Path(lesson.notebook).stem))
-    print(f"The slides are ready. Open this file in a browser, and press the space bar:\n  {page}")
+    words = list(options.words)
+    place = Path(words.pop()) if len(words) > 1 and not LESSON.fullmatch(words[-1]) else None
+    decks = {lesson.number: Path(lesson.notebook).stem for lesson in map(find_lesson, words)}
+    for number, stem in decks.items():
+        folder = place if place and len(decks) == 1 else (place or Path()) / f"slides-{number}"
+        page = export(folder, partial(build_slides, course_folder(), stem))
+        print(f"Lesson {number}'s slides are ready. Open this file in a browser, and press the space bar:\n  {page}")
     return 0

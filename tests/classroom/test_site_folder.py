@@ -102,3 +102,19 @@ def test_without_its_tools_it_gives_the_command_that_installs_it(monkeypatch, ca
     command = capsys.readouterr().err.splitlines()[-1]
     assert sys.executable in command and '-m pip install "groundup[site]"' in command
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    ("words", "decks"),
+    [
+        (["04", "7"], {"slides-04": "04", "slides-07": "07"}),
+        (["notebooks/04_chunking.ipynb", "07", "04", "talks"], {"talks/slides-04": "04", "talks/slides-07": "07"}),
+        (["04", "talk"], {"talk": "04"}),
+        (["04", "./07"], {"07": "04"}),
+        (["04", "99"], {}),
+    ],
+)
+def test_each_lesson_named_gets_its_own_deck(words, decks, monkeypatch):
+    monkeypatch.setattr("groundup.classroom.website.slides.build_slides", lambda _, stem: {"index.html": stem.encode()})
+    assert main(["slides", *words]) == (0 if decks else 1)
+    assert {page.parent.as_posix(): page.read_text("utf-8")[:2] for page in Path().rglob("index.html")} == decks
