@@ -9,10 +9,13 @@ import pytest
 from groundup.assistant import memories
 from groundup.assistant.index import Index
 from groundup.assistant.search import MatrixSearch
+from groundup.checks.resolver import Resolver
+from groundup.checks.saved import SOLVED
 from groundup.checks.toys import toy_vector
 from groundup.classroom.exports import read_export, write_export
 from groundup.classroom.originals import Originals, of_bytes, of_writing
 from groundup.classroom.progress import read_progress
+from groundup.classroom.room import read_room
 from groundup.models.embedder import use_embedder
 from groundup.reference import LessonStore, Memory
 from groundup.state.paths import home
@@ -63,7 +66,7 @@ def test_index_1_with_chinese_that_has_no_keywords(tmp_path):
     with use_embedder(lambda text: embedded.append(text) or toy_vector(text)):
         index.shelves(index.documents(), 40)
         search = MatrixSearch(index.shelves(index.documents(), 40))
-    assert embedded.count("休假: 员工每年有二十天年假。") == 1
+    assert sum(text.endswith("休假: 员工每年有二十天年假。") for text in embedded) == 1
     assert search.search_with("年假", np.zeros(4, np.float32), 1).hits[0].doc["source"] == "leave.md"
 
 
@@ -84,6 +87,43 @@ def test_status_export_1():
     assert (export.id, export.name, export.next, export.exported.year) == ("0123456789abcdef", "Zoë", "dot", 2026)
     assert export.exercises["make_message"]["state"] == "passed"
     assert export.exercises["idf"] == {"state": "skipped", "failed_checks": 2}
+
+
+@pytest.fixture
+def progress_2():
+    """One learner's state, as real kernels left it. `export.json` is their export of it."""
+    for file in (FORMATS / "progress_v2").glob("*.sqlite"):
+        install(file, home() / file.name)
+    return read_export(FORMATS / "progress_v2" / "export.json")
+
+
+def test_saved_functions_2(progress_2):
+    stored, resolver = SOLVED.to_dict(), Resolver(mine=True)
+    assert len(stored) == 32 and {record["format"] for record in stored.values()} == {2}
+    assert all(f"import {name}\n" in stored["is_correct"]["source"] for name in ("contradicts", "is_refusal"))
+    functions = {name: resolver[name] for name in stored}
+    assert resolver.reports == {}
+    assert all(function.__module__ == "__main__" for function in functions.values())
+    assert functions["is_correct"]("It is $75.", 75) and not functions["is_correct"]("It is $175.", 75)
+    assert SOLVED.to_dict() == stored
+
+
+def test_progress_2(progress_2, tmp_path):
+    progress = read_progress(home())
+    assert {each.name for each in progress.exercises if each.state == "passed"} == set(SOLVED.to_dict())
+    unfinished = [each[1:] for each in progress.exercises if each.state == "skipped" or each.failed_checks]
+    assert unfinished == [("dot", "skipped", 3, 1), ("normalize", "open", 2, 1), ("run_agent", "skipped", 0, None)]
+    again = read_export(write_export(progress, home(), tmp_path))
+    assert (again.id, again.next, again.latest) == (progress_2.id, "normalize", "normalize")
+    begun = {name: each for name, each in progress_2.exercises.items() if each["state"] != "open" or each["case"]}
+    assert len(begun) == 35 and begun.items() <= again.exercises.items()
+
+
+def test_status_export_1_with_cases():
+    room = read_room(FORMATS / "progress_v2" / "export.json")
+    assert [(name, each.current) for name, each in room.learners.items()] == [("Zoë", "normalize")]
+    assert [(each.name, each.failed_checks) for each in room.stuck()] == [("normalize", 2)]
+    assert [sum(getattr(each, state) for each in room.exercises) for state in ("passed", "skipped")] == [32, 2]
 
 
 def test_originals_1(tmp_path):
