@@ -117,7 +117,7 @@ async def _in_a_thread(work: Callable[[Trace], str], context: Context, turn: any
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(show_life)
             async with turn or nullcontext():
-                result = await to_thread.run_sync(work, partial(from_thread.run, report))
+                result = await to_thread.run_sync(work, lambda line: from_thread.run(report, line))
             tasks.cancel_scope.cancel()
     except ExceptionGroup as group:  # a task group wraps even a single error
         raise group.exceptions[0] from None

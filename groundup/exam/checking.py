@@ -72,7 +72,8 @@ def find_stage_fault(file: Path, stage: str) -> str | None:
             if run.finished.problem:
                 raise Failed(f"{file.name} {run.finished.problem}")
     except Failed as failure:
-        return "\n".join([f"{stage}: a run failed. In it, {about}.", *(_rows(run) if run else []), str(failure)])
+        heading = f"{stage}: a run failed. The run tests what happens when {about}."
+        return "\n".join([heading, *(_rows(run) if run else []), str(failure)])
     return None
 
 

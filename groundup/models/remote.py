@@ -108,7 +108,7 @@ class RemoteModel:
             if outcome.rejected and (change := self._adapt(request, arguments, outcome.complaint)):
                 notice(f"{self.name} {change}.")
             elif seconds := retries.next_wait(outcome):
-                what = outcome.what + outcome.quoted
+                what = outcome.what if outcome.busy else outcome.what + outcome.quoted
                 notice(f"{what}. Trying again in {duration(seconds)} ({retries.standing(outcome)}).")
                 sleep(seconds)
             else:

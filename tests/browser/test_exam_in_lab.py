@@ -20,5 +20,5 @@ def test_the_file_saves_after_the_first_cell_has_run_again(lab):
     assert (lab.server.workspace / "notebooks" / "agent.py").read_text(encoding="utf-8") == PROGRAM
 
     tabs.filter(has_text="25_from").click()
-    expect(lab.run(CHECK)).to_contain_text("ask: a run failed. In it, the model answers a plain question rightly.")
+    expect(lab.run(CHECK)).to_contain_text("ask: a run failed. The run tests what happens when the model answers")
     lab.keep_pictures("exam")

@@ -118,7 +118,8 @@ def test_a_wrong_file_fails_with_its_cause(stage, changes, words):
 def test_a_stage_needs_nothing_from_the_later_ones():
     check_stage(written(FIRST_STAGE_ONLY), "ask")
     for stage in list(STAGES)[1:]:
-        assert re.match(rf"{stage}: a run failed\. In it, the [\w ,]+\.\n", report(FIRST_STAGE_ONLY, stage))
+        heading = rf"{stage}: a run failed\. The run tests what happens when the [\w ,]+\.\n"
+        assert re.match(heading, report(FIRST_STAGE_ONLY, stage))
     assert "Next: exam_reflect, in lesson 25" in (text := show_progress(read_progress(home())).text)
     assert "hint(" not in text
 
