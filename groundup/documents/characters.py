@@ -8,7 +8,7 @@ from groundup.state.text import decode
 
 CONTROL_CODES = re.compile(r"[\x00-\x08\x0e-\x1f]")
 COLOUR_CODES = re.compile(r"\x1b\[[\d;]*m")  # in text saved from a terminal
-INVISIBLE = re.compile("[\ufeff\u200b\u00ad\ufffe\uffff]")
+INVISIBLE = re.compile("[\ufeff\u200b\u2063\u00ad\ufffe\uffff]")
 SPACES = str.maketrans("\u00a0\v\f", " \n\n")
 
 

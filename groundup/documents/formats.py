@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from groundup.documents.content import Content
+from groundup.state.text import NOT_UTF8, guessed_encoding
 
 # Each module has `read(data: bytes) -> Content`, and is imported only when a file needs it.
 SUFFIXES = {
@@ -24,4 +25,5 @@ def reader_for(suffix: str, data: bytes) -> str:
 
 def read(reader: str, data: bytes) -> Content:
     content: Content = import_module(f"groundup.documents.{reader}").read(data)
-    return content
+    encoding = reader != "office" and guessed_encoding(data)
+    return content.noting(NOT_UTF8.format(encoding)) if encoding else content

@@ -29,7 +29,7 @@ def load(
 
     Each has an `id`, a `title`, a `text`, and `sections`: the body in order, as dicts with the `heading`
     path, the `page` (None except in a PDF) and the `text`. In a folder, a file that cannot be read is named in a
-    warning, and the rest load.
+    warning, and the rest load. One that was only partly read, or may be misread, is named too, and has a `note`.
 
     `known(file, id)` is asked before each file is read, and a document that it returns is used as it is.
     `on_read(file, document)` is called after each file that was really read.
@@ -48,15 +48,23 @@ def load(
     def fetch(file: Path, name: str) -> Document:
         if confined and not Path(os.path.realpath(file)).is_relative_to(os.path.realpath(location)):
             raise Unreadable("is a link to a file outside the folder. To offer that file, copy it in.")
-        if known and (document := known(file, name)) is not None:
-            return document
-        document = _load_file(file, name, supervisor)
-        if on_read:
-            on_read(file, document)
+        if not known or (document := known(file, name)) is None:
+            document = _load_file(file, name, supervisor)
+            if on_read:
+                on_read(file, document)
+        if "note" in document:
+            _warn_of_file(f"{name} {document['note']}")
         return document
 
     with closing(supervisor):
         return _load_folder(location, fetch) if os.path.isdir(location) else _load_alone(location, fetch)
+
+
+def files_in(path: str | os.PathLike[str]) -> list[Path]:
+    """Return the files that `load` would try to read, without a word about the others."""
+    location = Path(os.path.expanduser(path))
+    files = _walk(location, [], []) if os.path.isdir(location) else [location]
+    return [file for file in files if file.suffix.lower() in READERS]
 
 
 def _load_alone(location: Path, fetch: Callable[[Path, str], Document]) -> list[Document]:
@@ -74,11 +82,14 @@ def _load_folder(folder: Path, fetch: Callable[[Path, str], Document]) -> list[D
     documents, files = [], []
     problems: list[str] = []
     other_formats: Counter[str] = Counter()
-    for file in _walk(folder, problems):
+    code_folders: list[Path] = []
+    for file in _walk(folder, problems, code_folders):
         if file.suffix.lower() in READERS:
             files.append(file)
         else:
             other_formats[file.suffix.lower() or "no extension"] += 1
+    for code in code_folders:
+        notice(f"{_printable(code.relative_to(folder).as_posix())} was passed over: it holds code.")
     for file in progress(files, "Reading files"):
         name = _printable(file.relative_to(folder).as_posix())
         try:
@@ -96,7 +107,7 @@ def _load_folder(folder: Path, fetch: Callable[[Path, str], Document]) -> list[D
     return sorted(documents, key=lambda document: document["id"])
 
 
-def _walk(folder: Path, problems: list[str]) -> Iterator[Path]:
+def _walk(folder: Path, problems: list[str], code_folders: list[Path]) -> Iterator[Path]:
     """Yield the visible files, in the same order on every system. A linked folder is named, not entered."""
 
     def note(error: OSError) -> None:
@@ -106,7 +117,7 @@ def _walk(folder: Path, problems: list[str]) -> Iterator[Path]:
         folders[:] = sorted(name for name in folders if not _is_hidden(Path(parent, name)))
         for name in [name for name in folders if _holds_packages(Path(parent, name))]:
             folders.remove(name)
-            notice(f"{_printable(Path(parent, name).relative_to(folder).as_posix())} was passed over: it holds code.")
+            code_folders.append(Path(parent, name))
         for link in (Path(parent, name) for name in folders if os.path.islink(Path(parent, name))):
             name = _printable(link.relative_to(folder).as_posix())
             problems.append(f"{name} is a link to a folder. To read that folder, give its own path.")
@@ -133,11 +144,11 @@ def _load_file(file: Path, name: str, supervisor: Supervisor) -> Document:
     is_small_text = reader in ("markdown", "plain_text") and len(data) <= SMALL_TEXT
     content = read(reader, data) if is_small_text else supervisor.read(reader, data)
     if not content.text:
-        raise Unreadable("has no text in it. The words in a picture cannot be read.")
-    if content.gap:
-        _warn_of_file(f"Partly read: {name} {content.gap}")
+        also = f" It {content.note}" if content.note else ""
+        raise Unreadable(f"has no text in it. The words in a picture cannot be read.{also}")
     title = content.title or _printable(file.stem)
-    return {"id": name, "title": title, "text": content.text, "sections": content.sections}
+    document = {"id": name, "title": title, "text": content.text, "sections": content.sections}
+    return document | {"note": content.note} if content.note else document
 
 
 def _read_bytes(file: Path) -> bytes:

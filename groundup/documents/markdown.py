@@ -7,14 +7,14 @@ from html import escape
 from typing import Any
 
 import frontmatter
-from lxml.html import HtmlElement
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from groundup.documents.blocks import blocks_of, parse_html
 from groundup.documents.characters import text_of
 from groundup.documents.content import Content
+from groundup.documents.html_blocks import blocks_of, parse_html
 from groundup.documents.sections import assemble
 
 OPENING_TAG = re.compile(r"<([A-Za-z][\w-]*)")
@@ -23,16 +23,13 @@ NEEDS_NO_END = {"br", "hr", "img", "input", "wbr", "li", "p", "td", "th", "tr"}
 SWALLOWS = {f"<{tag}": f"</{tag}" for tag in ("script", "style", "textarea", "title", "iframe", "pre")}
 SWALLOWS["<!--"] = "-->"
 TABLE_PART = re.compile(r"\s*</?(tr|td|th|thead|tbody|tfoot)\b", re.IGNORECASE)
+OPERAND = re.compile(r"[A-Za-z\d)%]")
 TIGHT_HEADING = re.compile(r"(#{1,6})([^\W\d].*)")
 
 
 def read(data: bytes) -> Content:
     title, body = split_front_matter(text_of(data))
-    return assemble(blocks_of(parse(body)), title)
-
-
-def parse(source: str) -> HtmlElement:
-    return parse_html(_parser.render(source))
+    return assemble(blocks_of(parse_html(_parser.render(body))), title)
 
 
 def split_front_matter(source: str) -> tuple[str, str]:
@@ -57,6 +54,22 @@ def _tight_heading(state: StateBlock, line: int, _end: int, silent: bool) -> boo
         inline.content, inline.children = match[2].rstrip("# "), []
         state.push("heading_close", f"h{len(match[1])}", -1)
     return True
+
+
+def _keep_times_signs(state: StateCore) -> None:
+    """Stars that touch a word or a figure on their outer side, as in 12*5*8, are no emphasis."""
+    for tokens in (token.children for token in state.tokens if token.children):
+        texts, opened = ["", *(token.content for token in tokens), ""], []
+        for place, token in enumerate(tokens):
+            if token.type in ("em_open", "strong_open"):
+                opened.append(place)
+            elif token.type in ("em_close", "strong_close"):
+                start = opened.pop()
+                if OPERAND.fullmatch(texts[start][-1:]) or re.fullmatch(
+                    r"\d\d", texts[place][-1:] + texts[place + 2][:1]
+                ):
+                    for star in tokens[start], token:
+                        star.type, star.content = "text", star.markup
 
 
 def _inline_html(_renderer: Any, tokens: Sequence[Token], index: int, _options: Any, env: Any) -> str:
@@ -87,6 +100,7 @@ def _indented(_renderer: Any, tokens: Sequence[Token], index: int, _options: Any
 # The parser drops what is nested deeper than this, and its default is only ten lists.
 _parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
 _parser.block.ruler.after("heading", "tight_heading", _tight_heading, {"alt": ["paragraph"]})
+_parser.core.ruler.push("times_signs", _keep_times_signs)
 _parser.add_render_rule("code_block", _indented)
 _parser.add_render_rule("html_block", _block_html)
 _parser.add_render_rule("html_inline", _inline_html)

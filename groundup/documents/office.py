@@ -2,46 +2,37 @@
 
 import io
 import zipfile
+from importlib import import_module
 
 import anydoc
 
-from groundup.documents import markdown
-from groundup.documents.blocks import blocks_of
-from groundup.documents.content import DAMAGED, LOCKED, MAX_BYTES, SIZE_LIMIT, Content, Unreadable
+from groundup.documents import converted, open_document
+from groundup.documents.content import MAX_BYTES, SIZE_LIMIT, Content, Unreadable
 from groundup.documents.sections import assemble
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapping of a new Office file that has a password
+READERS = {"pdf": "pdf", "docx": "word", "rtf": "rich_text", "pptx": "slides", "xlsx": "workbook", "epub": "ebook"}
+TEXT_PARTS = (".xml", ".rels", ".xhtml", ".html", ".htm")
+OLD_FORMAT = (
+    "is in an old format, in which hidden text and slides are read, and raised or struck-out figures can run "
+    "together. To have it read as it looks, save it as .{}x."
+)
 
 
 def read(data: bytes) -> Content:
-    kind = anydoc.format_from_bytes(data)
-    if kind is None and not data.startswith(OLD_OFFICE):
+    kind, is_old = anydoc.format_from_bytes(data), data.startswith(OLD_OFFICE)
+    if kind is None and not is_old:
         raise Unreadable(
             "is damaged, or is not the kind of file that its name says: a sign-in page may have been saved "
             "in its place. Get a fresh copy, or if it is text or a web page, rename it to end in .txt or .html."
         )
-    if kind == "pdf":
-        from groundup.documents import pdf
-
-        return pdf.read(data)
-    if kind == "docx":
-        from groundup.documents import word
-
+    if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as package:
-            if sum(part.file_size for part in package.infolist() if part.filename.endswith(".xml")) > MAX_BYTES:
+            if sum(part.file_size for part in package.infolist() if part.filename.endswith(TEXT_PARTS)) > MAX_BYTES:
                 raise Unreadable(f"is over {SIZE_LIMIT} once it is unpacked. Split it up.")
-        if content := word.read(data):
-            return content
-    return convert(data, kind)
-
-
-def convert(data: bytes, kind: anydoc.Format | None) -> Content:
-    try:
-        source = anydoc.to_markdown_bytes(data, kind, ocr="reject")
-    except anydoc.EncryptedError:
-        raise Unreadable(LOCKED) from None
-    except anydoc.ResourceLimitError as error:
-        raise Unreadable(f"is too large or too deeply nested to read ({error}). Split it up.") from None
-    except anydoc.ConvertError:
-        raise Unreadable(DAMAGED) from None
-    return assemble(blocks_of(markdown.parse(source), trust_headings=False))
+    if kind in ("odt", "ods", "odp"):
+        return open_document.read(data, kind)
+    if reader := ("old_workbook" if kind == "xlsx" else None) if is_old else READERS.get(str(kind)):
+        content: Content = import_module(f"groundup.documents.{reader}").read(data)
+        return content
+    return assemble(converted.blocks_of(data, kind)).noting(OLD_FORMAT.format(kind))

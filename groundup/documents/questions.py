@@ -14,7 +14,7 @@ from groundup.documents.question_xlsx import read_xlsx
 from groundup.reference import is_refusal, tokenize
 from groundup.state.errors import GroundupError
 from groundup.state.notices import warn
-from groundup.state.text import decode
+from groundup.state.text import NOT_UTF8, decode, guessed_encoding
 
 MAX_QUESTION_CHARACTERS = 4_000
 LOOKS_LIKE_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
@@ -23,7 +23,9 @@ INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\ufeff\u200b\u00ad\ud8
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|[A-Z/0]+!)")
 # Expected answers that are kept as they are, but that a right answer would probably not match.
 DOUBTFUL = {
-    r"n/?a|nan|null|none|\\n|refuse|refusal|unanswerable": f"is taken as words that the answer must hold. {NO_ANSWER}",
+    r"n/?a|nan|null|none|\\n|refuse|refusal|unanswerable|unknown|i don.t know": (
+        f"is taken as words that the answer must hold. {NO_ANSWER}"
+    ),
     r"[\d.,]+e[+-]\d+": "looks like a long number that a spreadsheet shortened. Write all of its digits.",
     r"\D*\d[\d.]*,\d\d?\D*": "is graded as two numbers. If the comma is a decimal point, write a full stop.",
     r"\D*\d{1,3}([ '’]\d{3})+(?!\d).*": "is graded as several numbers. If it is one, write it without gaps.",
@@ -65,6 +67,8 @@ def _rows(file: Path) -> Iterable[Row]:
         text = "\0"
     if "\0" in text or text.startswith("%PDF"):
         raise Problem("It is not text, or is in an encoding that Groundup cannot read. Save it as CSV UTF-8 or .xlsx.")
+    if encoding := guessed_encoding(data):
+        warn(f"{file} {NOT_UTF8.format(encoding)}")
     text = CODE_FENCE.sub("", text)
     if not text.strip():
         return []

@@ -1,13 +1,15 @@
 """Put blocks together as a document: its title, and sections that each know every heading above them."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
-from groundup.documents.blocks import Block
-from groundup.documents.content import Content, Section
+from groundup.documents.characters import clean
+from groundup.documents.content import Block, Content, Section
 
 
-def assemble(blocks: list[Block], title: str = "") -> Content:
+def assemble(found: Iterable[Block], title: str = "") -> Content:
     """Without a title, take the opening heading. The text leaves out a heading that repeats the title."""
+    blocks = [block._replace(text=text) for block in found if (text := clean(block.text).strip())]
     headings = [block for block in blocks if block.level]
     if headings and not title and _is_title(headings, blocks):
         title = headings[0].text

@@ -1,12 +1,69 @@
 """Read a CSV file as a table."""
 
+import csv
+import io
 import re
+from collections import Counter
 
-from groundup.documents import office
+import clevercsv
+
 from groundup.documents.characters import text_of
-from groundup.documents.content import Content
+from groundup.documents.content import Block, Content, Unreadable
+from groundup.documents.sections import assemble
+from groundup.documents.tables import FIGURE, Cell, table_text
+
+SEPARATORS = [",", ";", "\t", "|"]
+SAMPLE = 30_000  # characters that the dialect is judged by
+SAVE_AGAIN = "Mend that line, or open the file in a spreadsheet program, check it, and save it as .xlsx."
 
 
 def read(data: bytes) -> Content:
-    text = re.sub(r"\Asep=.\r?\n", "", text_of(data))  # a hint for Excel, and no part of the table
-    return office.convert(text.encode(), "csv")
+    text = re.sub(r"\Asep=.\n", "", text_of(data))  # a hint for Excel, and no part of the table
+    sample = text if len(text) <= SAMPLE else text[:SAMPLE].rpartition("\n")[0]
+    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS) or clevercsv.dialect.SimpleDialect(
+        ",", '"', ""
+    )
+    opens_and_never_closes = re.search(r'(?m)(^|[,;\t|]) *"[^"\n]*$', sample)
+    has_stray_quotes = opens_and_never_closes and not dialect.quotechar
+    rows = _rows(text, dialect.delimiter or "\0", csv.QUOTE_NONE if has_stray_quotes else csv.QUOTE_MINIMAL)
+    _check_widths(rows)
+    cells = (Cell(r, c, cell) for r, row in enumerate(rows.values()) for c, cell in enumerate(row))
+    return assemble([Block(table_text(cells))])
+
+
+def _rows(text: str, separator: str, quoting: int) -> dict[int, list[str]]:
+    """Return each row by the line that it starts on. Without `strict`, an open quote would swallow the rows below."""
+    lines = (re.sub(f'" +(?={re.escape(separator)}|$)', '"', line) for line in io.StringIO(text))
+    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]
+    rows, line = {}, 1
+    try:
+        for row in reader:
+            rows[line], line = row, reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise Unreadable(
+                f"has a cell on line {line} of over {csv.field_size_limit():,} characters, or a double quote "
+                f"that is never closed. {SAVE_AGAIN}"
+            ) from None
+        raise Unreadable(
+            f"has a double quote on line {line} that is not closed, or has more text after it in its cell. {SAVE_AGAIN}"
+        ) from None
+    return rows
+
+
+def _check_widths(rows: dict[int, list[str]]) -> None:
+    """A separator inside a cell, as in an unquoted 1,200, would move figures under the wrong headings."""
+    wide = [row for row in rows.values() if len(row) > 1]
+    if not wide:
+        return
+    usual = Counter(map(len, wide)).most_common(1)[0][0]
+    first_usual = next(place for place, row in enumerate(wide) if len(row) == usual)
+    # Narrower rows may be notes above the headings. If figures come straight after them, they were the headings.
+    has_figures = any(re.fullmatch(r"[\W\d]+", cell) and FIGURE.match(cell) for cell in wide[first_usual])
+    width = max(map(len, wide[: first_usual + (not first_usual or not has_figures)]))
+    for line, row in rows.items():
+        if "".join(row[width:]).strip():
+            raise Unreadable(
+                f"has {len(row)} cells on line {line}, under {width} headings. "
+                f"A cell that holds the separator needs double quotes around it. {SAVE_AGAIN}"
+            )

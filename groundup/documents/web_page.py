@@ -4,9 +4,9 @@ import re
 
 from lxml.html import HtmlElement
 
-from groundup.documents.blocks import blocks_of, parse_html
 from groundup.documents.characters import one_line, text_of
 from groundup.documents.content import Content, Unreadable
+from groundup.documents.html_blocks import blocks_of, parse_html
 from groundup.documents.sections import assemble
 
 NOT_CONTENT = {"title", "noscript", "noframes", "nav", "svg", "iframe", "select", "xml"}
@@ -28,14 +28,10 @@ def read(data: bytes) -> Content:
 
 
 def _is_not_content(element: HtmlElement) -> bool:
-    role, style = element.get("role"), "".join(element.get("style", "").lower().split())
-    if element.tag in NOT_CONTENT or role in ("navigation", "search"):
+    if element.tag in NOT_CONTENT or element.get("role") in ("navigation", "search"):
         return True
-    # A closed tab, or a page that a script will reveal, is hidden only for now.
-    if element.tag in ("body", "main") or role == "tabpanel":
+    if element.tag in ("body", "main"):
         return False
-    if "display:none" in style or element.get("hidden") not in (None, "until-found"):
-        return True
     if not NAVIGATION_NAME.search(f"{element.get('id', '')} {element.get('class', '')}".lower()):
         return False
     # The name is not enough: the canteen has a menu too, and a heading may link to the contents.

@@ -1,20 +1,38 @@
 """Decode text files as people save them, and make text safe to print."""
 
 import re
+from contextlib import suppress
+from functools import lru_cache
 
 # Terminal colour codes, control characters, marks that reverse the text, and halves of a character.
 UNPRINTABLE = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+NOT_UTF8 = "is not UTF-8, so it was read as {}, which is a guess. If any letters look wrong, save it again as UTF-8."
 
 
 def decode(data: bytes) -> str:
     """Return the text of some bytes, with plain newlines. Raise UnicodeDecodeError if they are not text."""
+    return data.decode(_encoding(data)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def guessed_encoding(data: bytes) -> str:
+    """Return the encoding that `decode` chooses, unless it is Unicode, which leaves no doubt."""
+    encoding = _encoding(data)
+    return "" if encoding.lower().startswith(("ascii", "utf")) else encoding
+
+
+@lru_cache(maxsize=1)
+def _encoding(data: bytes) -> str:
+    with suppress(UnicodeDecodeError):  # chardet can mistake UTF-8 that holds a control code for something else
+        if not re.search(r"\x00|\x1b\$", data.decode()):  # UTF-16 and ISO-2022-JP can be valid UTF-8
+            return "utf-8-sig"
     import chardet
 
-    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)
-    text = data.decode(found["encoding"] or "utf-8-sig")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect_all(data, ignore_threshold=True, encoding_era=era, max_bytes=len(data) + 1)
+    best = max(found, key=lambda each: (each["confidence"], each["encoding"] == "Windows-1252"))  # the commonest
+    return best["encoding"] or "utf-8-sig"
 
 
 def printable(text: str) -> str:

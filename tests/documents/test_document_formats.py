@@ -111,28 +111,14 @@ EPUB = {
     '<spine><itemref idref="a"/></spine></package>',
     "a.xhtml": "<html><body><p>Some text.</p></body></html>",
 }
-OOXML = "http://schemas.openxmlformats.org"
-SLIDES = f'xmlns:p="{OOXML}/presentationml/2006/main" xmlns:a="{OOXML}/drawingml/2006/main"'
-LINK = (
-    f'<Relationships xmlns="{OOXML}/package/2006/relationships">'
-    f'<Relationship Id="r" Type="{OOXML}/officeDocument/2006/relationships/%s" Target="%s"/></Relationships>'
-)
-PPTX = {
-    "_rels/.rels": LINK % ("officeDocument", "ppt/presentation.xml"),
-    "ppt/_rels/presentation.xml.rels": LINK % ("slide", "slides/slide1.xml"),
-    "ppt/presentation.xml": f'<p:presentation {SLIDES} xmlns:r="{OOXML}/officeDocument/2006/relationships">'
-    '<p:sldIdLst><p:sldId id="256" r:id="r"/></p:sldIdLst></p:presentation>',
-    "ppt/slides/slide1.xml": f"<p:sld {SLIDES}><p:cSld><p:spTree><p:sp><p:txBody><a:p><a:r><a:t>Some text.</a:t>"
-    "</a:r></a:p></p:txBody></p:sp></p:spTree></p:cSld></p:sld>",
-}
 
 
 def test_other_office_formats(tmp_path):
-    files = {"a.odt": zipped(ODT), "b.epub": zipped(EPUB), "c.pptx": zipped(PPTX), "d.xlsx": a_workbook()}
+    files = {"a.odt": zipped(ODT), "b.epub": zipped(EPUB), "d.xlsx": a_workbook()}
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     *texts, workbook = load(tmp_path)
-    assert [document["text"] for document in texts] == ["Some text."] * 3
+    assert [document["text"] for document in texts] == ["Some text."] * 2
     assert [(section["heading"], section["text"]) for section in workbook["sections"]] == [
         ("Hotels", "Limits for 2027\n\n| City | Share |\n| Paris | 15% |"),
         ("Meals", "| Lunch | 20 |"),
@@ -181,7 +167,7 @@ def test_a_notebook_names_files_that_differ_only_by_a_number(tmp_path, monkeypat
 
 def test_importing_loads_no_reader():
     program = "import sys, groundup.documents; "
-    program += "assert not {'pdf_inspector', 'anydoc', 'lxml', 'jsonschema'} & set(sys.modules)"
+    program += "assert not {'liteparse', 'pdf_inspector', 'anydoc', 'lxml', 'jsonschema'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", program], check=True)
 
 

@@ -1,6 +1,7 @@
 """What a PDF becomes, and what is said when it cannot be read."""
 
 import io
+import re
 
 import pytest
 from PIL import Image
@@ -55,20 +56,15 @@ def test_a_title_that_a_program_made_up_is_ignored(title):
     assert pdf.read(drawn(column(["One"]), title=title)).title == ""
 
 
-misread = pytest.mark.xfail(strict=True, reason="pdf-inspector misreads this")
-
-
-@misread
 def test_a_word_broken_between_lines():
     assert pdf.read(drawn(column(["Ask for reim-", "bursement."]))).text == "Ask for reimbursement."
 
 
-@misread
 def test_two_short_columns():
     assert " ".join(LEFT) in pdf.read(drawn(column(LEFT) + column(RIGHT, 320))).text
 
 
-@misread
+@pytest.mark.xfail(strict=True, reason="no library that was tried rebuilds this")
 def test_a_table_with_no_lines_whose_cells_wrap():
     rows = [["Topic", "Rule"], ["Home", " ".join(LEFT)], [" ".join(RIGHT), " ".join(LEFT)]]
     assert f"| Home | {' '.join(LEFT)} |" in flowed(Table([list(map(Paragraph, row)) for row in rows], 170))
@@ -90,8 +86,48 @@ def test_justified_text_is_not_a_table():
     assert flowed(Paragraph(text, ParagraphStyle("narrow", alignment=4, rightIndent=320))) == text
 
 
-def test_a_footnote_mark_does_not_change_a_number():
-    assert flowed(Paragraph("Take 20<super>1</super> days")) in ("Take 20 days", "Take 20¹ days")
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("Take 20<super>1</super> days, or 201", "Take 20^1 days, or 201"),
+        ("Take 11<super>1</super> days", "Take 11^1 days"),
+        ("At most 10<super>-3</super> g on the 1<super>st</super>", "At most 10^-3 g on the 1st"),
+        ("The fee is <strike>50</strike>75 dollars.", "The fee is (struck out: 50)75 dollars."),
+        ("The fee is 75<strike>50</strike> dollars.", "The fee is 75(struck out: 50) dollars."),
+        (
+            "<strike>Dogs are free. So are cats.</strike> Pay.",
+            "(struck out: Dogs are free.) (struck out: So are cats.) Pay.",
+        ),
+        ("It is 12*5*8 in a_b, or C:\\x.", "It is 12*5*8 in a_b, or C:\\x."),
+    ],
+)
+def test_figures_do_not_run_together(source, text):
+    assert flowed(Paragraph(source)) == text
+
+
+def test_a_struck_paragraph_of_several_lines_and_a_struck_cell():
+    rule = " ".join((LEFT + RIGHT) * 2)
+    rows = [["Item", "Fee"], ["Desk", Paragraph("<strike>50</strike>75")], ["Chair", "5075"]]
+    table = Table(rows, 170, style=[("GRID", (0, 0), (-1, -1), 1, "black")], spaceBefore=30)
+    text = flowed(Paragraph(f"<strike>{rule}</strike>"), table)
+    assert " ".join(re.findall(r"\(struck out: ([^)]*)", text)) == f"{rule} 50"
+    assert "| Desk | (struck out: 50)75 |\n| Chair | 5075 |" in text
+
+
+def test_a_range_broken_between_lines_stays_two_figures():
+    assert re.search("10- ?12 days", pdf.read(drawn(column(["It takes 10-", "12 days."]))).text)
+
+
+def test_an_underline_or_a_charts_grid_strikes_nothing_out():
+    assert flowed(Paragraph("Pay <u>50</u> dollars.")) == "Pay 50 dollars."
+    canvas = Canvas(io.BytesIO())
+    canvas.drawString(200, 700, "Sales 50")
+    canvas.line(72, 704, 500, 704)
+    assert pdf.read(canvas.getpdfdata()).text == "Sales 50"
+
+
+def test_the_thousand_and_first_page_is_read():
+    assert pdf.read(drawn(*[[]] * 1000, column(["Last"]))).sections == [{"heading": "", "page": 1001, "text": "Last"}]
 
 
 def test_a_scan_is_refused():

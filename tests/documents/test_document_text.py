@@ -21,6 +21,7 @@ def read(tmp_path):
     return read
 
 
+@pytest.mark.filterwarnings("ignore:rules.md is not UTF-8")
 @pytest.mark.parametrize(
     "content",
     [
@@ -78,6 +79,9 @@ def test_title(read, source, title, text):
         ("A <Badge>new</Badge> rule", "A new rule"),
         ("#general is the channel\n\n#1 rule", "#general is the channel\n\n#1 rule"),
         ("Up to ~~$150~~ $180", "Up to (struck out: $150) $180"),
+        ("12*5*8, (2+3)*4*(5), 2**10 or 3**4, a*b*c", "12*5*8, (2+3)*4*(5), 2**10 or 3**4, a*b*c"),
+        ("$**5**, **un**paid, 这是**重点**", "$5, unpaid, 这是重点"),
+        ("In <span style='display:none'>90</span>30 days<p hidden>Secret</p>", "In 30 days"),
         ("20<sup>1</sup> days", "20^1 days"),
         ("> Quoted\n> words", "Quoted words"),
         (
@@ -102,6 +106,11 @@ def test_title(read, source, title, text):
 )
 def test_markdown_becomes_clean_text(read, source, text):
     assert read(source)["text"] == text
+
+
+@pytest.mark.filterwarnings("error")
+def test_utf_8_is_never_taken_for_another_encoding(read):
+    assert read("- café\x0c\n- two")["text"] == "- café\n- two"
 
 
 def test_plain_text_is_not_read_as_markdown(read):

@@ -17,6 +17,7 @@ Ignore'>·&nbsp;</span><![endif]>bread</p></div></body></html>"""
 FROM_EXCEL = """<table x:str><col width=64><tr><td class=xl65>City</td><td>Limit</td></tr><tr><td colspan=2></td></tr>
 <tr><td>Paris<span style='mso-spacerun:yes'>&nbsp;</span></td><td x:num>200</td></tr>
 <![if supportMisalignedColumns]><tr height=0 style='display:none'><td></td><td></td></tr><![endif]></table>"""
+STRUCK_ROW = "| a | b |\n| (struck out: c) |  |"
 
 
 def read(source):
@@ -44,6 +45,17 @@ def test_title(source, title, text):
         ("<div><nav><nav>a</nav><li>b</div>Body<div role=navigation>c</div>", "Body"),
         ("<ul class='main-menu'><li><a href=/>Home</a></ul><p class=menu>Soup</p>", "Soup"),
         ("<p hidden>a<p style='DISPLAY: none'>b</p><div hidden role=tabpanel>Tab</div>", "Tab"),
+        ("<style>.a p{display:none} #b{display:block}</style><div class=a><p>x<p id=b>Shown</div>", "Shown"),
+        ("<style>i{visibility:hidden} b{font-size:0} u{opacity:0}</style><i>1</i><b>2</b><u>3</u>0", "0"),
+        ("<style>@media print{p{display:none}} p{color:</style><p>Shown", "Shown"),
+        ("<style>p{display:none}</style><button aria-controls=a>Why?</button><p id=a>Because", "Why?\n\nBecause"),
+        ("<p style='opacity:0;animation:fade 1s'>Shown", "Shown"),
+        ("<style>.up{vertical-align:super}</style>10<span class=up>3</span>", "10^3"),
+        ("<del><p>One. Two.<p>Three</del>", "(struck out: One.) (struck out: Two.)\n\n(struck out: Three)"),
+        ("<table><tr><td>a<td>b<tr style='text-decoration:line-through'><td>c<td></table>", STRUCK_ROW),
+        ("<table><tr><td>a<td hidden>x<td>b<tr hidden><td>y<tr><td>c<td hidden>z<td>d</table>", "| a | b |\n| c | d |"),
+        ("<ol type=a><li>x<li hidden>y<li>z</ol><ol><li value=7>x<li>y</ol>", "- a. x\n- b. z\n\n7. x\n8. y"),
+        ("<style>ol{list-style:upper-roman}</style><ol start=4><li>x</ol>", "- IV. x"),
         ("<html><body>One</body></html><p>Two", "One\n\nTwo"),
         ("<?xml version='1.0' encoding='UTF-8'?><html><p>a &lt;b&gt; soft&shy;ly", "a <b> softly"),
         ("<table><tr><td>Logo<td><h2>Pay</h2><table><tr><td>a<td>b</table></table>", "Logo\n\nPay\n\n| a | b |"),

@@ -39,9 +39,17 @@ def paragraph(text):
     return f"<p>{run(text)}</p>"
 
 
+def row(left, right, settings=""):
+    return f"<tr>{settings}<tc>{paragraph(left)}</tc><tc>{paragraph(right)}</tc></tr>"
+
+
 BOX = f"<mc:Fallback><pict><txbxContent>{paragraph('Boxed')}</txbxContent></pict></mc:Fallback>"
 RAISED = '<vertAlign w:val="superscript"/>'
 NOT_STRUCK = '<strike w:val="0"/>'
+NOT_HIDDEN = '<vanish w:val="false"/>'
+GREEK = '<rFonts w:ascii="Symbol"/>'
+DANGLING = 'xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships" r:id="rId404"'
+HEADINGS = "<trPr><tblHeader/></trPr>"
 ITEM = '<pPr><numPr><numId w:val="3"/></numPr></pPr>'
 
 
@@ -70,7 +78,6 @@ def test_headings_lists_and_tables_keep_their_order():
     ]
 
 
-@pytest.mark.xfail(strict=True, reason="mammoth knows only Word's own heading styles")
 def test_a_heading_in_a_style_of_ones_own():
     name, base = "House", "Heading 2"
     document = with_body(paragraph("Intro"))
@@ -102,7 +109,13 @@ def test_one_of_several_top_headings_is_not_the_title(headings, title):
         (f"<p>{run('1', '<strike/>')}{run(' 2', NOT_STRUCK)}</p>", "(struck out: 1) 2"),
         (f"<p>{run('20')}{run('1', RAISED)}</p>", "20^1"),
         (f"<p>{ITEM}{run('a')}</p><p/><p>{ITEM}{run('b')}</p>", "- a\n- b"),
-        pytest.param(f"<p>{run('a')}{run('x', '<vanish/>')}</p>", "a", marks=pytest.mark.xfail(strict=True)),
+        (f"<p>{run('a')}{run('x', '<vanish/>')}{run('b', NOT_HIDDEN)}</p>", "ab"),
+        (f"<p>{run('10')}{run('-', RAISED)}{run('3', RAISED)}{run(', 1')}{run('st', RAISED)}</p>", "10^-3, 1st"),
+        (f"<p>{run('3')}{run('1', RAISED)}{run('/2')}</p>", "3 1/2"),
+        (f"<p><r><sym w:font='Symbol' w:char='F0A3'/></r>{run('5')}{run('m', GREEK)}{run('g')}</p>", "≤5μg"),
+        (f"<p>{run('See ')}<hyperlink {DANGLING}>{run('the form')}</hyperlink></p>", "See the form"),
+        (f"<tbl><tr><trPr><hidden/></trPr><tc>{paragraph('a')}</tc></tr></tbl>{paragraph('b')}", "b"),
+        (f"<tbl>{row('a', 'b', HEADINGS)}{row('c', 'd')}</tbl>", "| a | b |\n| --- | --- |\n| c | d |"),
         (f"<tbl><tr><tc>{paragraph('a')}{paragraph('b')}</tc></tr></tbl>", "a\n\nb"),
         (f"<tbl><tr><trPr><del/></trPr><tc>{paragraph('a')}</tc></tr></tbl>{paragraph('b')}", "b"),
     ],
@@ -111,7 +124,18 @@ def test_the_text_is_what_a_reader_would_see(xml, text):
     assert office.read(saved(with_body(xml))).text == text
 
 
-@pytest.mark.xfail(strict=True, reason="mammoth counts from 1 again")
+@pytest.mark.parametrize("kind", [WD_STYLE_TYPE.PARAGRAPH, WD_STYLE_TYPE.CHARACTER])
+def test_text_is_hidden_by_a_style_or_the_style_that_it_is_based_on(kind):
+    document = docx.Document()
+    document.styles.add_style("Secret", kind).font.hidden = True
+    document.styles.add_style("Drafting", kind).base_style = document.styles["Secret"]
+    by_paragraph = kind == WD_STYLE_TYPE.PARAGRAPH
+    line = document.add_paragraph(style="Drafting" if by_paragraph else None)
+    line.add_run("90", None if by_paragraph else "Drafting")
+    line.add_run("30 days", None if by_paragraph else "Drafting").font.hidden = False
+    assert office.read(saved(document)).text == "30 days"
+
+
 def test_a_numbered_list_goes_on_after_a_paragraph():
     document = docx.Document()
     for text, style in ("Ask", "List Number"), ("Be patient.", None), ("Wait", "List Number"):

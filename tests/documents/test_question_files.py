@@ -2,6 +2,7 @@ import io
 import json
 import re
 import zipfile
+from contextlib import nullcontext
 from datetime import datetime, time
 
 import openpyxl
@@ -72,7 +73,8 @@ SAVED_AS = {
 
 @pytest.mark.parametrize("name", SAVED_AS)
 def test_every_way_of_saving_gives_the_same_questions(load, name):
-    assert load(SAVED_AS[name], name) == CLEAN
+    with pytest.warns(match="read as Windows-1252") if name == "windows.csv" else nullcontext():
+        assert load(SAVED_AS[name], name) == CLEAN
 
 
 def test_the_courses_own_questions_load_with_their_kinds():
