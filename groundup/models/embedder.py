@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -54,6 +55,15 @@ def embed(text_or_texts: str | Iterable[str]) -> np.ndarray:
     return rows[:, :-1].astype(np.float32)
 
 
+def fits(text: str) -> bool:
+    """Say whether the embedder would read all of a text."""
+    if len(text.encode("utf-8", "replace")) <= WINDOW_TOKENS - 2 or _stand_in.get():  # a token is a byte at least
+        return True
+    if recorded := recordings.shipped("embeddings").get(digest([EMBEDDING_MODEL, text])):
+        return bool(np.frombuffer(recorded, dtype="<f4")[-1] <= WINDOW_TOKENS)
+    return len(_tokenizer().encode(text)) <= WINDOW_TOKENS
+
+
 @contextmanager
 def use_embedder(function: Callable[[str], Any]) -> Iterator[None]:
     """Embed with a function from one text to a vector. For checks and tests."""
@@ -70,16 +80,30 @@ def _encode(texts: list[str]) -> np.ndarray:
 
 def embedder_folder() -> str:
     """Return the folder of the embedding model, for `SentenceTransformer`. Downloads it once."""
+    folder = _fetched()
+    import transformers
+
+    transformers.utils.logging.disable_progress_bar()
+    return os.fspath(folder)
+
+
+def _fetched() -> Path:
     if recordings.replay_mode() == "only" and not on_disk(EMBEDDING_MODEL):
         raise GroundupError(
             f"This needs {EMBEDDING_MODEL}, which is not on this machine, and GROUNDUP_REPLAY=only "
             "forbids the download (90 MB). Remove that setting, and try again."
         )
-    folder = fetch(EMBEDDING_MODEL)
-    import transformers
+    return Path(fetch(EMBEDDING_MODEL))
 
-    transformers.utils.logging.disable_progress_bar()
-    return os.fspath(folder)
+
+@cache
+def _tokenizer() -> Any:
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(os.fspath(_fetched() / "tokenizer.json"))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return tokenizer
 
 
 @cache

@@ -3,10 +3,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tokenizers import Tokenizer
 
 from groundup.assistant.passages import passages_of
 from groundup.checks.resolver import Resolver
 from groundup.documents import load
+from groundup.models.hub import EMBEDDING_MODEL, fetch
 from groundup.reference import full_text
 
 FILES = Path(__file__).parents[1] / "fixtures" / "documents"
@@ -16,10 +18,46 @@ def texts(text, words=40):
     return [passage["text"] for passage in passages_of({"id": "a", "title": "", "text": text}, words, Resolver())]
 
 
+@pytest.mark.parametrize(
+    ("name", "source", "title"),
+    [
+        ("Asia/Japan/leave.txt", "Ten days.", "Asia > Japan > leave"),
+        ("Umber Paints.md", "# Agreement\n## Terms\nTen days.", "Umber Paints > Agreement > Terms"),
+        ("hr/annual_leave.md", "# Annual leave\nTen days.", "hr > Annual leave"),
+    ],
+)
+def test_a_files_folders_and_name_lead_its_titles(tmp_path, name, source, title):
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).write_text(source, encoding="utf-8")
+    assert [passage["title"] for passage in passages_of(*load(tmp_path), 90, Resolver())] == [title]
+
+
+CODE = "\n".join(f"x_{n}=f(a[{n}],b.c{n})*0x{n:04x};" for n in range(300))
+WIDE = "".join(
+    f"| {row} | " + " | ".join(form.format(n) for n in range(60)) + " |\n"
+    for row, form in [("Site", "Q{}a"), ("Leeds", "$1,2{:02}.55")]
+)
+
+
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [("Manual", CODE), ("Manual", f"Run {CODE[:900]}:\n- {CODE[900:]}"), (CODE, "Some text. " * 50), ("Fees", WIDE)],
+    ids=["code", "lead-in", "title", "row"],
+)
+def test_the_embedder_reads_all_of_every_passage(title, text):
+    tokenizer = Tokenizer.from_file(str(Path(fetch(EMBEDDING_MODEL), "tokenizer.json")))
+    tokenizer.no_truncation()
+    passages = passages_of({"id": "a", "title": title, "text": text}, 90, Resolver())
+    assert max(len(tokenizer.encode(full_text(passage))) for passage in passages) <= 256
+    kept = " ".join(passage["text"] for passage in passages)
+    assert all(word in kept for word in text.split() if word not in "|-")
+    assert text != WIDE or all(passage["text"].startswith("Site: Leeds; ") for passage in passages)
+
+
 def test_a_text_with_no_sentence_ends_is_still_cut_up():
     assert max(len(text.split()) for text in texts("cat " * 999)) <= 100
     assert list(map(len, texts("猫" * 2000))) == [200] * 10
-    assert list(map(len, texts("แ" * 2000))) == [1500, 500]
+    assert list(map(len, texts("แ" * 2000))) == [1000, 1000]
 
 
 @pytest.mark.parametrize(
@@ -27,6 +65,9 @@ def test_a_text_with_no_sentence_ends_is_still_cut_up():
     [
         ("| Pet | 5 kg |\n|---|---|\n| Cat | $7 |\n| Dog | $9 |", "Pet: Cat; 5 kg: $7. Pet: Dog; 5 kg: $9."),
         ("| Pet | Tier 1 | 2026 |\n| Cat | $7 | $8 |", "Pet: Cat; Tier 1: $7; 2026: $8."),
+        ("| Plan | 1 year | 2 years |\n| Pro | 200 | 360 |", "Plan: Pro; 1 year: 200; 2 years: 360."),
+        ("|  | 10 | 20 |\n| Pro | 200 | 360 |", "Pro; 10: 200; 20: 360."),
+        ("| Paid | 1 day | Ann |\n| Sick | 12.5 days | Bo |", "Paid; 1 day; Ann. Sick; 12.5 days; Bo."),
         ("| Owner | Sam |\n| Room | Attic |", "Owner; Sam. Room; Attic."),
         ("| Cat | $7 | $8 |\n| Dog | $9 | $10 |", "Cat; $7; $8. Dog; $9; $10."),
     ],
@@ -44,6 +85,7 @@ def test_a_row_carries_its_headings_unless_the_table_has_none(table, passage):
         ("digit_headers.md", "Tier 2: $800"),
         ("by_column.pdf", "Course: Weaving; Room: East; Seats: 8; Fee: $55"),
         ("two_tables.pdf", "Second table: Item: Kiln hire; Count: 4; Gross: $200; Net: $160"),
+        ("own_heading.docx", "own_heading > Contractors: Paid leave is 0 days a year."),
         ("numbered.docx", "1. Unplug the kiln. 2. Open the vent."),
     ],
 )
