@@ -25,6 +25,7 @@ def fresh_state(tmp_path_factory, monkeypatch):
     for name in [name for name in os.environ if name.startswith("GROUNDUP_") and name != "GROUNDUP_DEVICE"]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("GROUNDUP_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("user")))
     monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
     yield
     set_today(None)

@@ -1,12 +1,13 @@
 """The finished agent: recall, answer, verify, reflect and learn."""
 
 import os
-from collections.abc import Callable
-from contextlib import ExitStack
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any, Self
 
 from groundup.assistant.config import Config
-from groundup.assistant.index import Index, identity_of
+from groundup.assistant.index import Index
 from groundup.assistant.passages import passages_of
 from groundup.assistant.response import Response, attempt_lines, verdict_line
 from groundup.assistant.search import LoopSearch, MatrixSearch, Search, shelve, shelve_words
@@ -26,9 +27,9 @@ from groundup.reference import (
     Step,
     Verdict,
     full_text,
-    is_refusal,
     merge_answers,
     passages_seen,
+    refuses,
 )
 from groundup.state.errors import GroundupError
 from groundup.stores import Store, open_store
@@ -36,6 +37,7 @@ from groundup.stores import Store, open_store
 MAX_QUESTION_CHARACTERS = 4_000
 SAME_QUESTION = 0.85  # a lesson is about one question, and would mislead on any but a close rewording
 UNSUPPORTED = "No passage that it read supports the answer."
+FORGOTTEN = "`groundup forget` has removed what was kept from {}, so this agent has stopped. To go on, start it again."
 
 Trace = Callable[[str], None]
 
@@ -56,15 +58,12 @@ class Assistant:
         index: Index | None = None,
         store: Store | None = None,
     ) -> None:
-        self.docs, self.config, self.parts = docs, config, Resolver(mine)
+        self.config, self.parts = config, Resolver(mine)
+        self._mine, self._index, self._store = mine, index, store
         self.name = index.name if index else ""
         self.cache = index.cache if index else None
-        with caching_in(self.cache):
-            self.search = self._searchable(mine, index, store)
-        self.chunks = self.search.passages
-        self._strategy = (Reading if config.strategy == "read" else ToolUse)(self.search, config, self.parts)
         self._run, self._sources_of = self.parts["run_configured"], self.parts["sources_of"]
-        self._by_text = {full_text(passage): passage for passage in reversed(self.chunks)}
+        self._take_in(docs)
         self.memory: Any = None
         if index and config.memory:
             self.memory, self._learn = self.parts["LessonStore"](self.name), self.parts["learn"]
@@ -81,14 +80,14 @@ class Assistant:
         leave_out: str | None = None,
         confined: bool = False,
     ) -> Self:
-        """Return the agent for a file or a folder. Only what changed since the last time is read again.
+        """Return the agent for a file or a folder. Only what has changed is read again, now and at each question.
 
         `store` is an address for `open_store`. Agents that name the same `collection` there share its vectors.
         `leave_out` is a file that the agent must not see, such as the answer key of its exam.
         If `confined`, it follows no link out of the folder.
         """
-        index = Index(path)
-        docs = [doc for doc in index.documents(confined) if not (leave_out and _is_same(path, doc["id"], leave_out))]
+        index = Index(path, confined=confined, leave_out=leave_out)
+        docs = index.documents()
         if store is None:
             return cls(docs, mine=mine, config=config, index=index)
         with ExitStack() as on_failure:
@@ -105,14 +104,37 @@ class Assistant:
 
     def find(self, query: str) -> list[Doc]:
         """Return the passages that the `read` strategy would be given. No chat model is called."""
-        with caching_in(self.cache):
+        with self.in_use():
             settings = self.config.threshold, self.config.passages
             return list(self.parts["find_passages"](checked(query), self.search.search, *settings))
 
     def ask(self, question: str, trace: Trace | None = None) -> Response:
         """Answer, or refuse. `trace` is called with each line of each attempt, verdict and lesson as it happens."""
-        with caching_in(self.cache):
+        with self.in_use():
             return self._answer(checked(question), trace)
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Inside the block, the files are as they are now, and what a model makes of them is kept with their index."""
+        if index := self._index:
+            if index.is_forgotten():
+                raise GroundupError(FORGOTTEN.format(self.name))
+            if index.is_stale():
+                self._read_again(index)
+        try:
+            with caching_in(self.cache):
+                yield
+        finally:
+            if index and index.is_forgotten():  # while the model was at work
+                shutil.rmtree(index.cache, ignore_errors=True)
+
+    def _read_again(self, index: Index) -> None:
+        try:
+            if (docs := index.documents()) != self.docs:
+                self._take_in(docs)
+        except BaseException:  # Ctrl-C too: the old passages must not pass for current ones
+            index.make_stale()
+            raise
 
     def _answer(self, question: str, trace: Trace | None) -> Response:
         lines: list[str] = []
@@ -125,13 +147,13 @@ class Assistant:
         verdicts: list[Attempt] = []
         outcome = self._run(question, self.config.self_reflection_config, **self._roles(question, say, verdicts))
         run, shows = outcome.answer, self.config.self_reflection_config.return_internal_reflection_msg
-        if not run.answer or is_refusal(run.answer):
+        if not run.answer or refuses(run):
             return Response(REFUSAL, "refused", [], [], outcome, lines, shows)
         sources = self._sources_of(run, [self._by_text[text] for text in passages_seen(run) if text in self._by_text])
         flaws = next(verdict.flaws for answer, verdict in verdicts if answer is run and verdict)
         if not sources and not flaws:
             flaws = [UNSUPPORTED]
-        if self.memory and outcome.lessons and sources:
+        if self.memory and outcome.lessons and sources and not (self._index and self._index.is_forgotten()):
             self._remember(question, outcome, sources[0])
         return Response(run.answer, "unverified" if flaws else "answered", sources, flaws, outcome, lines, shows)
 
@@ -182,19 +204,23 @@ class Assistant:
         episode = Memory("episode", passage["source"], question, run.answer or "", outcome.lessons[-1])
         self._learn(self.memory, episode._replace(source=_origin(passage)), verdict is not None and not verdict.flaws)
 
-    def _searchable(self, mine: bool, index: Index | None, store: Store | None) -> Search:
-        words = self.config.passage_words
-        if index and not mine:
-            shelves = index.shelves(self.docs, words, embedded=not store)
+    def _take_in(self, docs: list[dict[str, Any]]) -> None:
+        with caching_in(self.cache):
+            self.search = self._searchable(docs)
+        self.docs, self.chunks = docs, self.search.passages
+        strategy = Reading if self.config.strategy == "read" else ToolUse
+        self._strategy = strategy(self.search, self.config, self.parts)
+        self._by_text = {full_text(passage): passage for passage in reversed(self.chunks)}
+
+    def _searchable(self, docs: list[dict[str, Any]]) -> Search:
+        words, store = self.config.passage_words, self._store
+        if self._index and not self._mine:
+            shelves = self._index.shelves(docs, words, embedded=not store)
             return StoreSearch(shelves, store) if store else MatrixSearch(shelves)
-        passages = [passage for doc in self.docs for passage in passages_of(doc, words, self.parts)]
+        passages = [passage for doc in docs for passage in passages_of(doc, words, self.parts)]
         if store:
             return StoreSearch([shelve_words(passages)], store)
-        return LoopSearch(passages, self.parts) if mine else MatrixSearch([shelve(passages)])
-
-
-def _is_same(folder: str | os.PathLike[str], name: str, file: str) -> bool:
-    return identity_of(os.path.join(folder, name)) == identity_of(file)
+        return LoopSearch(passages, self.parts) if self._mine else MatrixSearch([shelve(passages)])
 
 
 def _origin(passage: Doc) -> str:

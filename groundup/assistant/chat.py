@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from groundup.assistant.agent import Assistant, Trace, checked
 from groundup.assistant.response import Response
-from groundup.models.recordings import caching_in
 from groundup.reference import Exchange
 
 # In bytes: no model makes more tokens than that of a text, so these hold without its tokenizer.
@@ -23,7 +22,7 @@ class Chat:
     def ask(self, question: str, trace: Trace | None = None) -> Response:
         typed = whole = checked(question)
         if bytes_in(typed) <= FOLLOW_UP_BYTES:
-            with caching_in(self._assistant.cache):
+            with self._assistant.in_use():
                 whole = checked(self._rewrite(typed, self.turns))
         response = self._assistant.ask(whole, trace)
         # The whole question is kept, so that its subject outlasts the turn that named it.

@@ -1,56 +1,107 @@
-"""`groundup forget`: remove all that was kept from one file or folder of documents."""
+"""`groundup forget`: find and remove what was kept from one file or folder of documents, in every state folder."""
 
 import os
 import shutil
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from groundup.assistant import memories
-from groundup.assistant.index import Index, identity_of, known_paths
+from groundup.assistant.index import Index, content_hash, identity_of, known_paths
 from groundup.assistant.scoring import STORE as UNFINISHED_EVALS
 from groundup.assistant.store_search import private_collection
+from groundup.documents.loading import files_in
 from groundup.models.recordings import CACHED_KINDS
-from groundup.reference import LessonStore
+from groundup.reference import LessonStore, Memory
 from groundup.state.errors import GroundupError
+from groundup.state.homes import homes_near
+from groundup.state.paths import home, using_home
 from groundup.state.store import Store
 from groundup.stores.address import KINDS
 from groundup.stores.opening import collection_name, state_folder
 
 
-def overlapping(docs: str) -> list[Index]:
-    """Return the index of the path, and of each path above or below it: they have all held its text."""
+@dataclass
+class Kept:
+    """What one state folder holds."""
+
+    home: Path
+    indexes: dict[str, set[str] | None] = field(default_factory=dict)  # by path: the files to forget, or None for all
+    copies: list[str] = field(default_factory=list)  # other paths, which have a copy of one of the files
+    lost: list[str] = field(default_factory=list)  # other paths, which are gone: perhaps an old name of this one
+    unnamed: list[Path] = field(default_factory=list)  # what does not say which documents it came from
+
+
+def find(docs: str) -> list[Kept]:
+    """Look in every state folder, the current one first. Nothing is changed."""
+    if not docs:
+        raise GroundupError("The path to the documents is empty. Give the name of a file or a folder.")
     top = Path(identity_of(docs))
-    names = {*known_paths(), *(store.name for store in memories.stores())}
-    below = [path for path in map(Path, names) if path.is_relative_to(top)]
-    below += [Path(parent, name) for parent, folders, files in os.walk(top) for name in folders + files]
-    indexes = [index for index in map(Index, {top, *top.parents, *below}) if any(map(Path.exists, _kept(index)))]
-    if not docs or not (indexes or top.exists()):
-        raise GroundupError(f"There is no file or folder called {docs!r}, and nothing is kept from one.")
-    return indexes
+    # A link was read under its own name, and its target may have been read too.
+    typed = Path(os.path.expanduser(docs)).absolute()
+    tops = {top, Path(identity_of(typed.parent), os.path.normcase(typed.name))} if typed.is_symlink() else {top}
+    hashes = {content_hash(file) for file in files_in(top)}
+    found = []
+    for folder in homes_near([Path.cwd(), top, top.parent]):
+        with using_home(folder):
+            found.append(_find_here(tops, hashes))
+    return found
 
 
-def forget(docs: str, indexes: list[Index]) -> None:
-    """Remove those indexes with their caches, the memories of the path, and the caches that name no origin."""
-    top = Path(identity_of(docs))
-    for index in indexes:
-        store = LessonStore(index.name)
-        if Path(index.name).is_relative_to(top):
-            _remove(store.path)
-        elif store.path.exists():  # a folder above: its other files' lessons stay
-            for memory in store.all():
-                if Path(identity_of(Path(index.name, memory.entity))).is_relative_to(top):
-                    store.forget(memory.id)
-        for path in _kept(index)[1:]:
-            _remove(path)
-    for kind in (*CACHED_KINDS, UNFINISHED_EVALS):
-        if Store(kind).path.exists():
-            Store(kind).clear()
+def _find_here(tops: set[Path], hashes: set[str]) -> Kept:
+    def is_within(path: Path) -> bool:
+        return any(each.is_relative_to(top) for top in tops for each in (path, Path(identity_of(path))))
+
+    names = {*known_paths(), *(store.name for store in memories.stores() if os.path.isabs(store.name))}
+    for top in tops:  # an index from the first release does not know its own path
+        below = [os.path.join(parent, name) for parent, folders, files in os.walk(top) for name in folders + files]
+        names |= {*map(str, (top, *top.parents)), *below}
+    indexes = {index.name: index for index in map(Index, names) if any(map(Path.exists, _paths_of(index)))}
+    kept = Kept(home())
+    for name, index in sorted(indexes.items()):
+        path, held = Path(name), index.hashes()
+        files = {*held, *(memory.entity for memory in _memories_of(index))}
+        same = {file for file in held if held[file] in hashes}
+        moved = {file for file in same if not (path.is_file() or (path / file).exists())}
+        if is_within(path) or (moved and not path.exists()):
+            kept.indexes[name] = None
+        elif (own := moved | {f for f in files if is_within(path / f)}) or any(t.is_relative_to(path) for t in tops):
+            kept.indexes[name] = own
+        elif same:
+            kept.copies.append(name)
+        elif not path.exists():
+            kept.lost.append(name)
+    named = {path for index in indexes.values() for path in _paths_of(index)}
+    kept.unnamed = sorted({*home().glob("indexes/*.sqlite"), *home().glob("stores/*/*")} - named)
+    return kept
 
 
-def _kept(index: Index) -> list[Path]:
+def forget(kept: Kept) -> None:
+    """Remove the indexes with their caches and memories, and the caches that name no origin."""
+    with using_home(kept.home):
+        for name, files in kept.indexes.items():
+            memory, *others = _paths_of(index := Index(name))
+            if files is None:
+                _remove(memory)
+            for each in _memories_of(index):  # a folder above: its other files' lessons stay
+                if each.entity in (files or ()):
+                    LessonStore(name).forget(each.id)
+            for path in others:
+                _remove(path)
+        for kind in (*CACHED_KINDS, UNFINISHED_EVALS):
+            if Store(kind).path.exists():
+                Store(kind).clear()
+
+
+def _memories_of(index: Index) -> list[Memory]:
+    store = LessonStore(index.name)
+    return store.all() if store.path.exists() else []
+
+
+def _paths_of(index: Index) -> list[Path]:
     """Return where an agent keeps things for one path, its memory first."""
     collection = collection_name(private_collection(index.name))
     vectors = [state_folder(kind, collection) for kind in KINDS]
-    return [LessonStore(index.name).path, index.path, index.cache, *vectors]
+    return [LessonStore(index.name).path, index.path, *vectors, index.cache]
 
 
 def _remove(path: Path) -> None:

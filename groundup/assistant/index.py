@@ -5,7 +5,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Collection
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from groundup.assistant.passages import passages_of
 from groundup.assistant.search import Shelf, count_terms, shelve_words
 from groundup.checks.resolver import Resolver
 from groundup.documents import load
-from groundup.documents.loading import MAX_BYTES
+from groundup.documents.loading import MAX_BYTES, files_in
 from groundup.models import embed
 from groundup.models.hub import EMBEDDING_MODEL
 from groundup.models.request import digest
@@ -23,12 +23,13 @@ from groundup.reference import full_text
 from groundup.state.database import transaction
 from groundup.state.errors import GroundupError
 from groundup.state.files import write_atomically
+from groundup.state.homes import list_home
 from groundup.state.notices import progress
 from groundup.state.paths import home, private_folder
 from groundup.state.store import Store
 
 FORMAT_VERSION = 1
-RECIPE = 3  # raise it when the readers or `passages_of` change, and every file is read again
+RECIPE = 4  # raise it when the readers or `passages_of` change, and every file is read again
 BATCH = 64
 LABEL = "documents.txt"
 TABLES = (
@@ -46,19 +47,23 @@ def identity_of(path: str | os.PathLike[str]) -> str:
 class Index:
     """Each file's work is saved as soon as it is done, so an interrupted run resumes."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._source, self.name = path, identity_of(path)
+    def __init__(self, path: str | os.PathLike[str], *, confined: bool = False, leave_out: str | None = None) -> None:
+        self._source, self.name = os.path.expanduser(path), identity_of(path)
+        self._confined, self._leave_out = confined, leave_out and identity_of(leave_out)
         self.path = home() / "indexes" / f"{digest(self.name)}.sqlite"
         self.cache = home() / "caches" / self.path.stem  # what the models made of these documents
+        self._as_read: list[object] | None = None
 
-    def documents(self, confined: bool = False) -> list[dict[str, Any]]:
+    def documents(self) -> list[dict[str, Any]]:
         """Return the documents as they are now. Files that are gone, or cannot be read, are forgotten."""
+        self._source = self._source and os.path.abspath(self._source)  # the current folder may change
+        stamps = self._stamps()
         saved = dict(self._run("SELECT name, fingerprint FROM documents")) if self.path.exists() else {}
         fingerprints: dict[Path, str] = {}
         current: set[str] = set()
 
         def known(file: Path, name: str) -> dict[str, Any] | None:
-            fingerprints[file] = _fingerprint(file)
+            fingerprints[file] = f"{RECIPE}:{content_hash(file)}"
             if saved.get(name) != fingerprints[file]:
                 return None
             rows = self._run("SELECT document FROM documents WHERE name = ?", name)
@@ -66,19 +71,52 @@ class Index:
             return json.loads(rows[0][0]) if rows else None
 
         def keep(file: Path, document: dict[str, Any]) -> None:
+            self._label()
             row = document["id"], fingerprints[file], json.dumps(document)
             self._run("INSERT OR REPLACE INTO documents VALUES (?, ?, ?)", *row)
             current.add(document["id"])
 
         try:
-            documents = load(self._source, known=known, on_read=keep, confined=confined)
+            documents = load(self._source, known=known, on_read=keep, confined=self._confined)
         except GroundupError:  # not one file is left
             self._drop(saved.keys() - current)
             raise
         self._drop(saved.keys() - current)
-        if not (label := self.cache / LABEL).exists():
-            write_atomically(private_folder(self.cache) / label.name, self.name)
-        return documents
+        self._label()
+        list_home()
+        self._as_read = stamps
+        return [doc for doc in documents if not self._is_left_out(doc["id"])]
+
+    def is_stale(self) -> bool:
+        """Say whether a file has been added, changed or removed since `documents` last read them."""
+        return self._as_read is not None and self._as_read != self._stamps()
+
+    def make_stale(self) -> None:
+        self._as_read = [None]
+
+    def is_forgotten(self) -> bool:
+        """Say whether `groundup forget` has removed this index since `documents` last read them."""
+        return self._as_read is not None and not (self.cache / LABEL).exists()
+
+    def hashes(self) -> dict[str, str]:
+        """Return the `content_hash` of each file that the index holds."""
+        rows = self._run("SELECT name, fingerprint FROM documents") if self.path.exists() else []
+        return {name: fingerprint.rpartition(":")[2] for name, fingerprint in rows}
+
+    def _stamps(self) -> list[object]:
+        stamps: list[object] = []
+        for file in files_in(self._source):
+            with suppress(OSError):
+                details = file.stat()
+                stamps.append((file, details.st_size, details.st_mtime_ns, details.st_ctime_ns))
+        return stamps
+
+    def _is_left_out(self, name: str) -> bool:
+        return bool(self._leave_out) and identity_of(os.path.join(self._source, name)) == self._leave_out
+
+    def _label(self) -> None:
+        if not (self.cache / LABEL).exists():
+            write_atomically(private_folder(self.cache) / LABEL, self.name)
 
     def _drop(self, names: Collection[str]) -> None:
         """Forget some files, and the cached replies that may quote them."""
@@ -146,12 +184,12 @@ def _shelf(passages: str, words: str, counts: bytes, vectors: bytes) -> Shelf:
     return Shelf(own, json.loads(words), np.frombuffer(counts, "<i4").reshape(-1, 3), matrix)
 
 
-def _fingerprint(file: Path) -> str:
+def content_hash(file: Path) -> str:
     """Hash the contents, since an edit can keep both the size and the date."""
     try:
         if file.is_file() and file.stat().st_size <= MAX_BYTES:
             with file.open("rb") as contents:
-                return f"{RECIPE}:{hashlib.file_digest(contents, 'sha256').hexdigest()}"
+                return hashlib.file_digest(contents, "sha256").hexdigest()
     except OSError:
         pass
     return os.urandom(8).hex()  # it matches nothing, so the reader gets to say what is wrong

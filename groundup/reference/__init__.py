@@ -9,7 +9,7 @@ from groundup.reference.given.graph_parts import LoopState, MemoryNodes, open_ch
 from groundup.reference.given.mem0_table import USER, Mem0Table, as_memory
 from groundup.reference.given.memory_table import MemoryTable, memory_frozen
 from groundup.reference.given.numbers import numbers_in
-from groundup.reference.given.refusals import is_refusal
+from groundup.reference.given.refusals import is_refusal, refuses
 from groundup.reference.given.replies import as_number, find_code, find_json, tidy_reply, up_to_call
 from groundup.reference.given.run_log import append_run, read_log
 from groundup.reference.given.run_record import run_record
@@ -66,6 +66,8 @@ from groundup.reference.lesson02 import (
 from groundup.reference.lesson03 import dot, hybrid_search, index_documents, normalize, retrieve, semantic_search
 from groundup.reference.lesson04 import chunk_by_sentence, chunk_corpus, chunk_document
 from groundup.reference.lesson05 import (
+    DECLINING_EXAMPLES,
+    DECLINING_RULE,
     GROUNDED_EXAMPLES,
     GROUNDING_RULE,
     QUOTE_LINE,
@@ -74,6 +76,7 @@ from groundup.reference.lesson05 import (
     assemble_grounding,
     choose_threshold,
     cite,
+    declines,
     grounded_prompt,
     grounded_rag,
     is_correct,
@@ -131,6 +134,7 @@ from groundup.reference.lesson09 import (
     JUDGE_RULE,
     QUOTE_FIRST_LINE,
     VERDICT_LINES,
+    NoScore,
     aspect_scores,
     assemble_judge,
     evaluator_context,
@@ -396,6 +400,8 @@ __all__ = [
     "CLAIM_SCHEMA",
     "CODE_EXAMPLES",
     "CODE_RULE",
+    "DECLINING_EXAMPLES",
+    "DECLINING_RULE",
     "DEFENCES",
     "DOCUMENT_EXAMPLES",
     "DOCUMENT_RULE",
@@ -496,6 +502,7 @@ __all__ = [
     "Memory",
     "MemoryNodes",
     "MemoryTable",
+    "NoScore",
     "Outbox",
     "Outcome",
     "Question",
@@ -568,6 +575,7 @@ __all__ = [
     "count_words",
     "critique_code",
     "days_until",
+    "declines",
     "distinct_rules",
     "dot",
     "draft_claim",
@@ -667,6 +675,7 @@ __all__ = [
     "reflect_on_reading",
     "reflect_on_run",
     "reflector_context",
+    "refuses",
     "regenerator_context",
     "remember",
     "remote_tools",

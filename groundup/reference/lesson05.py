@@ -44,6 +44,17 @@ GROUNDED_EXAMPLES = [
     ),
 ]
 
+DECLINING_RULE = (
+    "Does the answer tell the person what they asked? Never mind whether it is true. Reply with one word: "
+    "ANSWERS if it gives or guesses an answer, and DECLINES if it only says that it lacks the information."
+)
+DECLINING_EXAMPLES = [
+    ("Question: Is there a cafe?\n\nAnswer: The museum does not have a cafe.", "ANSWERS"),
+    ("Question: What does a canoe cost?\n\nAnswer: Unknown. Only kayaks are listed, at $19.", "DECLINES"),
+    ("Question: How high is the fine?\n\nAnswer: The text does not say, but it is likely $2.", "ANSWERS"),
+    ("Question: Who painted it?\n\nAnswer: No painter is named.", "DECLINES"),
+]
+
 
 def naive_rag(question: str, index: VectorIndex) -> str:
     """Retrieve three passages, put them in a prompt, and return whatever the model says."""
@@ -71,13 +82,15 @@ def split_reply(reply: str) -> tuple[str, str]:
     """Return (evidence, answer) from a reply, after `tidy_reply`, each without spaces at its ends.
 
     The answer is all that follows "ANSWER:". The evidence is what lies between "EVIDENCE:" and that,
-    or "" if the model gave none or wrote "none". A reply with no "ANSWER:" is all answer.
+    or "" if the model gave none. A reply with no "ANSWER:" is all answer.
+    A reply that says REFUSAL, or "EVIDENCE: none", is a refusal, and gets that one wording.
     """
+    if is_refusal(reply):
+        return "", REFUSAL
     before, keyword, answer = tidy_reply(reply).partition("ANSWER:")
     if not keyword:
         return "", before
-    evidence = before.partition("EVIDENCE:")[2].strip()
-    return "" if evidence.lower().strip(".") == "none" else evidence, answer.strip()
+    return before.partition("EVIDENCE:")[2].strip(), answer.strip()
 
 
 def grounded_rag(
@@ -158,6 +171,17 @@ def is_correct(answer: str, expected: str | float) -> bool:
     if numbers_in(expected):
         return set(numbers_in(expected)) <= set(numbers_in(answer))
     return set(terms(expected)) <= set(terms(answer))
+
+
+def declines(question: str, answer: str) -> bool:
+    """Say whether an answer refuses, in any words. Unless they are the ones that we dictated, the model decides."""
+    if is_refusal(answer):
+        return True
+    messages = [{"role": "system", "content": DECLINING_RULE}]
+    for prompt, reply in DECLINING_EXAMPLES:
+        messages += [{"role": "user", "content": prompt}, {"role": "assistant", "content": reply}]
+    messages.append({"role": "user", "content": f"Question: {question}\n\nAnswer: {answer}"})
+    return "DECLINES" in ask(messages, max_tokens=20).upper()
 
 
 def cite(answer: str, docs: list[Doc]) -> tuple[str, str] | None:

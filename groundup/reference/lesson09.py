@@ -8,6 +8,7 @@ from groundup.reference.given.refusals import is_refusal
 from groundup.reference.given.replies import as_number, find_json
 from groundup.reference.given.types import Doc, Verdict
 from groundup.reference.lesson01 import build_prompt
+from groundup.reference.lesson05 import declines
 from groundup.state.errors import GroundupError
 
 ASPECTS = ("accuracy", "completeness", "clarity")
@@ -172,15 +173,21 @@ def judge(
     return Verdict(verdict.score, sorted(verdict.flaws, key=lambda flaw: scores.get(flaw.split(":")[0], 10)))
 
 
+class NoScore(GroundupError):
+    """The judge's reply held no score, so one answer has no mark."""
+
+
 def grade_answer(question: str, answer: str, expected: str | float) -> bool:
     """Say whether an answer is the expected one. An exact match passes at once, and the judge decides the rest."""
     key = str(expected).strip()
     if key and answer.strip().rstrip(".").lower() == key.rstrip(".").lower():
         return True
-    if not key or is_refusal(answer):  # an empty key asks for a refusal
-        return not key and is_refusal(answer)
+    if not key:  # an empty key asks for a refusal
+        return declines(question, answer)
+    if is_refusal(answer):
+        return False
     notes = [{"id": "key", "title": "Answer key", "text": key}]
     verdict = judge(question, answer, notes, GRADING_RULE, GRADING_EXAMPLES)
     if verdict is None:
-        raise GroundupError("The judge gave no score, so the answer has no mark. Read it, and mark it yourself.")
+        raise NoScore(f"The judge gave no score for {question!r}. Read that answer, and mark it yourself.")
     return verdict.score >= 8

@@ -14,7 +14,7 @@ DATA = Path(__file__).resolve().parent.parent / "data"
 STATE_FOLDER = ".groundup"
 WORKSPACE = "my-course"
 
-_scratch: ContextVar[Path | None] = ContextVar("home", default=None)
+_chosen: ContextVar[Path | None] = ContextVar("home", default=None)
 
 
 def find_upwards(name: str) -> Path | None:
@@ -27,10 +27,10 @@ def find_upwards(name: str) -> Path | None:
     folders = [here / WORKSPACE, here, *here.parents]
     if (top := Path(os.path.realpath(os.path.expanduser("~")))) in folders[1:]:
         del folders[folders.index(top) + 1 :]
-    return next((folder / name for folder in folders if _is_ours(folder / name, here)), None)
+    return next((folder / name for folder in folders if is_ours(folder / name, here)), None)
 
 
-def _is_ours(path: Path, here: Path) -> bool:
+def is_ours(path: Path, here: Path) -> bool:
     """Root's files count, and so do all files on Windows, where every owner is 0."""
     try:
         owner = path.stat().st_uid
@@ -41,8 +41,8 @@ def _is_ours(path: Path, here: Path) -> bool:
 
 def home() -> Path:
     """Return the folder of the learner's state: GROUNDUP_HOME, or the workspace's `.groundup`."""
-    if scratch := _scratch.get():
-        return scratch
+    if folder := _chosen.get():
+        return folder
     if chosen := os.environ.get("GROUNDUP_HOME"):
         return Path(chosen).expanduser()
     return find_upwards(STATE_FOLDER) or Path.cwd() / STATE_FOLDER
@@ -51,7 +51,13 @@ def home() -> Path:
 @contextmanager
 def scratch_home() -> Iterator[None]:
     """Inside the block, state goes to an empty temporary folder, and the learner's is untouched."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, holding(_scratch, Path(folder)):
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, using_home(Path(folder)):
+        yield
+
+
+@contextmanager
+def using_home(folder: Path) -> Iterator[None]:
+    with holding(_chosen, folder):
         yield
 
 

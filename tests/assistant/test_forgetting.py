@@ -7,8 +7,9 @@ import sys
 
 import pytest
 
-from groundup import Scripted, ask
-from groundup.assistant import Assistant
+from groundup import GroundupError, Scripted, ask
+from groundup.assistant import Assistant, Chat
+from groundup.assistant.index import identity_of
 from groundup.checks.saved import SOLVED
 from groundup.cli import main
 from groundup.models.choice import Choice
@@ -101,3 +102,77 @@ def test_state_is_closed_to_other_users(folder, monkeypatch, chosen):
     Assistant.open(folder).ask(COST)
     assert {path.stat().st_mode & 0o077 for path in home().iterdir()} == {0}
     assert home().stat().st_mode & 0o777 == (0o755 if chosen else 0o700)
+
+
+def text_under(top):
+    states = [path for state in top.rglob(".groundup") for path in state.rglob("*") if path.is_file()]
+    return [path for path in states if b"cat" in path.read_bytes()]
+
+
+@pytest.mark.parametrize(("asked_in", "is_listed"), [("a", False), ("docs", False), ("far/b/c/d/e", True)])
+def test_it_finds_the_state_folder_of_a_command_that_was_run_elsewhere(folder, monkeypatch, asked_in, is_listed):
+    monkeypatch.delenv("GROUNDUP_HOME")
+    if not is_listed:  # as the last release left it
+        monkeypatch.setattr("groundup.assistant.index.list_home", lambda: None)
+    (folder.parent / asked_in).mkdir(parents=True, exist_ok=True)
+    monkeypatch.chdir(folder.parent / asked_in)
+    Assistant.open(folder).ask(COST)
+    monkeypatch.chdir(folder.parent)
+    assert text_under(folder.parent)
+    assert main(["forget", "docs", "--yes"]) == 0
+    assert not text_under(folder.parent)
+
+
+@pytest.mark.parametrize("moved", [".", "pet fees.md"])
+def test_it_follows_a_folder_or_a_file_that_was_moved(folder, moved):
+    Assistant.open(folder).ask(COST)
+    new = (folder / moved).rename(folder.with_name("new.md"))
+    assert main(["forget", str(new), "--yes"]) == 0
+    assert holding("cat") == set()
+
+
+@posix
+@pytest.mark.parametrize("by_link", [True, False])
+def test_it_follows_a_linked_file(folder, by_link):
+    link = folder / "pet fees.md"
+    link.symlink_to(target := link.rename(folder.with_name("private.md")))
+    Assistant.open(folder).ask(COST)
+    target.write_text("Edited since.", encoding="utf-8")
+    assert main(["forget", str(link if by_link else target), "--yes"]) == 0
+    assert holding("cat") == set()
+
+
+def test_finding_nothing_is_no_success_and_names_what_may_be_meant(folder, capsys):
+    Assistant.open(folder).ask(COST)
+    new = folder.rename(folder.with_name("new"))
+    for file in new.iterdir():
+        file.write_text("Edited since.", encoding="utf-8")
+    assert main(["forget", str(new), "--yes"]) == 1
+    output = capsys.readouterr()
+    assert "Removed" not in output.out and f'groundup forget "{identity_of(folder)}"' in output.err
+
+
+def test_a_copy_that_stays_is_named(folder, capsys):
+    other = shutil.copytree(folder, folder.with_name("docs 2"))
+    for path in folder, other:
+        Assistant.open(path)
+    assert main(["forget", str(folder), "--yes"]) == 0
+    assert f"Still kept: {identity_of(other)}, which has a copy" in capsys.readouterr().out
+
+
+def test_a_conversation_that_is_open_writes_nothing_back(folder):
+    chat = Chat(Assistant.open(folder))
+    chat.ask(COST)
+    main(["forget", str(folder), "--yes"])
+    with pytest.raises(GroundupError, match="start it again"):
+        chat.ask("And a cat for two days?")
+    assert holding("cat") == set()
+
+
+def test_nor_does_an_answer_that_is_under_way(folder):
+    def trace(line):
+        if line == "Attempt 1":
+            main(["forget", str(folder), "--yes"])
+
+    assert Assistant.open(folder).ask(COST, trace).status == "answered"
+    assert holding("cat") == set()

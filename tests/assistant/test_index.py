@@ -1,6 +1,8 @@
 import os
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -85,3 +87,41 @@ def test_long_work_shows_a_bar_on_stderr(folder, monkeypatch, capsys):
     output = capsys.readouterr()
     assert "Indexing [##########----------] 1 of 2" in output.err
     assert not output.out
+
+
+@pytest.mark.parametrize("mine", [False, True])
+def test_an_open_agent_sees_the_folder_as_it_is_now(folder, mine):
+    agent = Assistant.open(folder, mine=mine)
+
+    def found():
+        return {passage["text"] for passage in agent.find("cat dog")}
+
+    (folder / "rules.txt").write_text("A dog must wear a muzzle.")
+    assert found() == {"A cat costs €7 per day.", "A dog must wear a muzzle."}
+    (folder / "pet fees.md").unlink()
+    (folder / "new.txt").write_text("A cat naps.")
+    assert found() == {"A cat naps.", "A dog must wear a muzzle."}
+    for file in folder.iterdir():
+        file.unlink()
+    for _ in range(2):
+        with pytest.raises(GroundupError, match="Nothing in .* could be read"):
+            found()
+
+
+def test_an_unchanged_folder_is_not_read_at_each_question(folder, monkeypatch):
+    agent = Assistant.open(folder)
+    monkeypatch.setattr("groundup.assistant.index.load", None)
+    assert agent.find("cat")
+
+
+def test_an_index_from_release_92652ea_opens_and_loses_its_misreadings(tmp_path, toys):
+    fixtures = Path(__file__).parents[1] / "fixtures"
+    (tmp_path / "Japan").mkdir()
+    shutil.copy(fixtures / "documents" / "hidden_text.docx", tmp_path / "Japan")
+    index = Index(tmp_path)
+    index.path.parent.mkdir()
+    shutil.copy(fixtures / "formats" / "index_v1_hidden_text.sqlite", index.path)
+    assert list(index.hashes()) == ["Japan/hidden_text.docx"] and b"9030" in index.path.read_bytes()
+    [passage] = Assistant.open(tmp_path).chunks
+    assert (passage["title"], passage["text"]) == ("Japan > hidden_text", "The notice period is 30 days.")
+    assert b"9030" not in index.path.read_bytes()
