@@ -1,7 +1,6 @@
 """Slips in Python itself, which any exercise can have, and which explain a failure better than its case can."""
 
 import builtins
-import difflib
 import math
 import re
 import traceback
@@ -17,7 +16,10 @@ from groundup.checks.functions import globals_read
 from groundup.checks.runner import Trial
 from groundup.checks.spec import Function
 from groundup.checks.watchdog import is_learners
+from groundup.state.cells import made_above, run_above
+from groundup.state.spelling import OTHER_NAMES, misspelling, nearest, unknown_name
 
+MODULES = {"math": "math", "re": "re", "json": "json", "np": "numpy as np"}
 NAMED_TUPLES = [kind for kind in vars(reference).values() if isinstance(kind, type) and hasattr(kind, "_fields")]
 
 
@@ -27,6 +29,7 @@ def python_slip(trial: Trial, right: Trial, function: Function) -> str | None:
         _name_slip(trial)
         or _printed_for_returned(trial, right)
         or _tuple_for_named_tuple(trial, right, function)
+        or _spelling_slip(trial)
         or _argument_read_from_the_notebook(function)
     )
 
@@ -39,16 +42,27 @@ def _name_slip(trial: Trial) -> str | None:
     if not frames:
         return None
     frame = frames[-1]
-    if isinstance(error, UnboundLocalError) and (named := re.search(r"'(\w+)'", str(error))):
-        return _hidden(named[1]) if _is_called(named[1], frame, error) else _unassigned(named[1])
+    if isinstance(error, UnboundLocalError) and (name := unknown_name(error)):
+        return _hidden(name) if _is_called(name, frame, error) else misspelling(error) or _unassigned(name)
     if isinstance(error, NameError):
-        return _unknown(error.name or "", frame)
+        return _unknown(error, frame)
     if isinstance(error, TypeError) and "object is not callable" in str(error):
         values = frame.f_globals | frame.f_locals
         for name, value in values.items():
-            if not callable(value) and _is_a_function(name) and _is_called(name, frame, error):
-                return _hidden(name, in_notebook=name not in frame.f_locals)
+            if not callable(value) and _is_called(name, frame, error):
+                if _is_a_function(name):
+                    return _hidden(name, in_notebook=name not in frame.f_locals)
+                if meant := nearest(name, [each for each in values if callable(values[each])]):
+                    return f"`{name}` is a variable, which cannot be called. Did you mean `{meant}`?"
     return None
+
+
+def _spelling_slip(trial: Trial) -> str | None:
+    """An error that the course's code raised is about what it was given, and not about a name."""
+    if not isinstance(trial.got, Raised):
+        return None
+    frames = traceback.extract_tb(trial.got.error.__traceback__)
+    return misspelling(trial.got.error) if frames and is_learners(frames[-1].filename) else None
 
 
 def _is_a_function(name: str) -> bool:
@@ -73,21 +87,32 @@ def _unassigned(name: str) -> str:
     return f"`{name}` is used before it has a value. Give it a starting value earlier in the function."
 
 
-def _unknown(name: str, frame: FrameType) -> str:
+def _unknown(error: NameError, frame: FrameType) -> str:
+    name, above = error.name or "", made_above() or {}
+    if name in above and not above[name]:
+        return run_above(name)
+    typo = misspelling(error, [*MODULES, *above])
+    # `contents` is one of the course's names, but beside a variable `content` it is a slip.
+    if (
+        typo
+        and nearest(name, frame.f_locals)
+        and name.islower()
+        and name not in MODULES
+        and not _is_called(name, frame, error)
+    ):
+        return typo
     if name in exercises():
         return f'{name} is another exercise. Run its cell, or fetch it with {name} = mine("{name}").'
     if name in reference.__all__:
-        return f"Run the cells above. If {name} is still unknown, add: from groundup.reference import {name}"
-    if hasattr(math, name):
-        return f"{name} lives in the math module. After `import math`, write math.{name}."
+        advice = f"Run the cells above. If {name} is still unknown, add: from groundup.reference import {name}"
+        return run_above(name) if name in above else advice
+    if hasattr(math, in_math := OTHER_NAMES.get(name, name)):
+        return f"{in_math} lives in the math module. After `import math`, write math.{in_math}."
     if name in groundup.__all__:
         return f"Run the cells above. If {name} is still unknown, add: from groundup import {name}"
-    if name in ("math", "re", "json", "np"):
-        return f"{name} is a module. Run the cells above, or add: import {'numpy as np' if name == 'np' else name}"
-    known = [*frame.f_code.co_varnames, *frame.f_globals, *dir(builtins)]
-    if close := difflib.get_close_matches(name, [each for each in known if each[0] != "_"], n=1, cutoff=0.85):
-        return f"`{name}` has no value. If you meant `{close[0]}`, correct the spelling. If not, give it a value first."
-    return f"{_unassigned(name)} If it comes from a cell above, run that cell."
+    if name in MODULES:
+        return f"{name} is a module. Run the cells above, or add: import {MODULES[name]}"
+    return typo or (run_above(name) if name in above else _unassigned(name))
 
 
 def _printed_for_returned(trial: Trial, right: Trial) -> str | None:

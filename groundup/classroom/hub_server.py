@@ -5,11 +5,12 @@ It runs as the learner, so the files are theirs, and the hub never writes into a
 
 import os
 import sys
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
 from groundup.classroom.contents import where_left_off
-from groundup.classroom.lab import config_path
+from groundup.classroom.lab import JUPYTER_CONFIG, config_path, write_kernel_spec
 from groundup.classroom.workspace import prepare_workspace
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
@@ -27,6 +28,12 @@ def enter_workspace() -> None:
     os.chdir(root)
     os.environ["JUPYTERHUB_ROOT_DIR"] = str(root)
     os.environ["JUPYTER_CONFIG_PATH"] = config_path()
+    jupyter_data = root / STATE_FOLDER / "jupyter"
+    with suppress(OSError):  # Jupyter's own kernel will do
+        write_kernel_spec(jupyter_data)
+    # An administrator's own kernel, in a folder that they name, comes first.
+    folders = [os.environ.get("JUPYTER_PATH"), str(jupyter_data), str(JUPYTER_CONFIG)]
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, folders))
     # Fixed here, so that a kernel or a terminal in any other folder still uses this learner's state.
     os.environ["GROUNDUP_HOME"] = str(root / STATE_FOLDER)
     os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", f"/lab/tree/{where_left_off(root)}")

@@ -14,9 +14,11 @@ from tempfile import TemporaryDirectory
 from groundup.classroom.contents import where_left_off
 from groundup.classroom.workspace import prepare_workspace
 from groundup.state.errors import GroundupError
+from groundup.state.files import write_atomically
 from groundup.state.notices import notice
 
 # It shows .env, and turns off the news and the update check, which go online and put a question in the learner's way.
+# It also holds the course's extension of JupyterLab's page.
 JUPYTER_CONFIG = Path(__file__).resolve().with_name("jupyter_config")
 
 
@@ -50,21 +52,20 @@ def lab_command(workspace: Path, jupyter_args: list[str]) -> list[str]:
 
 def write_kernel_spec(jupyter_data: Path) -> None:
     """Make `python3` mean this Python, whatever other kernel of that name the user has installed."""
-    folder = jupyter_data / "kernels" / "python3"
-    folder.mkdir(parents=True)
+    launcher = [sys.executable, "-Xfrozen_modules=off", "-m", "ipykernel_launcher"]
     spec = {
-        "argv": [sys.executable, "-Xfrozen_modules=off", "-m", "ipykernel_launcher", "-f", "{connection_file}"],
+        "argv": [*launcher, "--ext=groundup.classroom.kernel", "-f", "{connection_file}"],
         "display_name": "Python 3 (Groundup)",
         "language": "python",
         "metadata": {"debugger": True},
     }
-    (folder / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
+    write_atomically(jupyter_data / "kernels" / "python3" / "kernel.json", json.dumps(spec))
 
 
 def lab_environment(jupyter_data: Path) -> dict[str, str]:
     environment = dict(os.environ, JUPYTER_CONFIG_PATH=config_path())
-    for name, first in (("JUPYTER_PATH", jupyter_data), ("PATH", Path(sys.executable).parent)):
-        environment[name] = os.pathsep.join(filter(None, [str(first), environment.get(name)]))
+    for name, *first in (("JUPYTER_PATH", jupyter_data, JUPYTER_CONFIG), ("PATH", Path(sys.executable).parent)):
+        environment[name] = os.pathsep.join(filter(None, [*map(str, first), environment.get(name)]))
     # A kernel runs in its notebook's folder, where a relative path would mean something else.
     if home := environment.get("GROUNDUP_HOME"):
         environment["GROUNDUP_HOME"] = os.path.abspath(os.path.expanduser(home))
