@@ -20,8 +20,17 @@ def test_a_learner_solves_an_exercise_and_finds_it_in_the_next_lesson(lab):
     expect(lab.run("what is a rain gauge for")).to_contain_text("↺ replayed")
     expect(lab.run("ask?")).to_contain_text("Return the model's reply")
 
+    lab.notebook.get_by_role("link", name="Contents", exact=True).first.click()
+    lab.wait_for("contents.ipynb")
+    expect(lab.notebook.locator("tr", has_text="00 Start here").last).to_contain_text("0 of 1")
+    lab.notebook.get_by_role("heading", name="Begin").get_by_role("link").first.click()
+    lab.wait_for("00_start_here.ipynb")
+
     lab.run(EXERCISE)
     expect(lab.run(CHECK)).to_contain_text("make_message: not started")
+    lab.run(EXERCISE, typed='return {"role": role, "content": txet}')
+    expect(lab.run(CHECK)).to_contain_text("If you meant `text`")
+    lab.keep_pictures("typo")
     lab.run(EXERCISE, typed='return {"role": role, "content": text}')
     report = lab.run(CHECK)
     expect(report).to_contain_text("2 of 3 cases pass")
@@ -47,8 +56,11 @@ def test_a_learner_solves_an_exercise_and_finds_it_in_the_next_lesson(lab):
     lab.keep_pictures("quiz")
 
     lab.restart_kernel()
-    expect(lab.run(CHECK)).to_contain_text("NameError")
-    lab.run("from groundup import")
+    expect(lab.run(CHECK)).to_have_text(re.compile(r"^Run the cells above: .* They make `check`\.\s*$"))
+    lab.keep_pictures("tomorrow")
+    lab.output(CHECK).get_by_text("click here").click()
+    lab.menu("Run", "Run All Above Selected Cell")
+    expect(lab.run(CHECK)).to_contain_text("all 3 cases pass")
     expect(lab.run(FETCH)).to_contain_text("Your version: make_message.")
 
     lab.notebook.get_by_role("link", name="Contents", exact=True).last.click()
@@ -59,6 +71,10 @@ def test_a_learner_solves_an_exercise_and_finds_it_in_the_next_lesson(lab):
     lab.wait_for("01_what_a_model_knows.ipynb")
     expect(lab.run(FETCH)).to_contain_text("Your version: make_message.")
     expect(lab.run("My name is Noor")).to_contain_text("Portland")
+    slip = lab.run("My name is Noor", typed="pritn(1)")
+    expect(slip).to_contain_text("If you meant `print`")
+    expect(slip).not_to_contain_text("cells above")
+    lab.keep_pictures("typo in a cell")
 
 
 @pytest.mark.full
