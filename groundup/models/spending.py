@@ -3,7 +3,7 @@
 import threading
 
 from groundup.state.errors import GroundupError
-from groundup.state.notices import kernel, notice
+from groundup.state.notices import after_this_cell, is_gathering, kernel, notice
 from groundup.state.settings import setting
 
 DEFAULT_MAX_CALLS = 200
@@ -42,23 +42,29 @@ class Meter:
             self.calls -= 1
 
     def record(self, input_tokens: int, output_tokens: int) -> None:
-        """Add a call's tokens, and show the total: at once in a terminal, and once for each cell in a notebook."""
+        """Add a call's tokens, and show the total: at once in a terminal, or else once for a cell or a widget."""
         with self._lock:
             self.input_tokens += input_tokens
             self.output_tokens += output_tokens
+        if is_gathering():
+            after_this_cell(self._show)
+        elif shell := kernel():
             self._unshown = True
-        if not (shell := kernel()):
+            if self._show_under_cell not in shell.events.callbacks["post_run_cell"]:
+                shell.events.register("post_run_cell", self._show_under_cell)
+        else:
             self._show()
-        elif self._show not in shell.events.callbacks["post_run_cell"]:
-            shell.events.register("post_run_cell", self._show)
 
-    def _show(self, _result: object = None) -> None:
+    def _show_under_cell(self, _result: object) -> None:
         if self._unshown:
             self._unshown = False
-            notice(
-                f"Paid calls so far: {self.calls} of at most {self._limit} "
-                f"({self.input_tokens:,} tokens in, {self.output_tokens:,} out)."
-            )
+            self._show()
+
+    def _show(self) -> None:
+        notice(
+            f"Paid calls so far: {self.calls} of at most {self._limit} "
+            f"({self.input_tokens:,} tokens in, {self.output_tokens:,} out)."
+        )
 
 
 meter = Meter()

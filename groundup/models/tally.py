@@ -1,12 +1,12 @@
-"""Count replies, and say under each notebook cell which were replayed and which were live."""
+"""Count replies, and say under each notebook cell, or in a widget, which were replayed and which were live."""
 
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from groundup.state.notices import after_this_cell, kernel, notice
+from groundup.state.notices import after_this_cell, is_gathering, kernel, notice
 
-_in_this_cell: Counter[tuple[str, str]] = Counter()
+_unlabelled: Counter[tuple[str, str]] = Counter()
 _listeners: list[list[str]] = []
 
 
@@ -14,8 +14,8 @@ def count(model_id: str, origin: str) -> None:
     """Note one reply. Its origin is `replayed`, `live` or `scripted`."""
     for listener in _listeners:
         listener.append(origin)
-    if origin != "scripted" and kernel():
-        _in_this_cell[model_id, origin] += 1
+    if origin != "scripted" and (kernel() or is_gathering()):
+        _unlabelled[model_id, origin] += 1
         after_this_cell(_label_cell)
 
 
@@ -31,11 +31,11 @@ def counting_calls() -> Iterator[list[str]]:
 
 
 def _label_cell() -> None:
-    for (model_id, origin), number in _in_this_cell.items():
+    for (model_id, origin), number in _unlabelled.items():
         replies = "1 reply" if number == 1 else f"{number} replies"
         model = model_id.rpartition("/")[2]
         if origin == "replayed":
             notice(f"{replies} replayed from a real run of {model}.", short="↺ replayed")
         else:
             notice(f"{replies} live from {model}.")
-    _in_this_cell.clear()
+    _unlabelled.clear()

@@ -13,7 +13,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from groundup.state.scoped import holding
 from groundup.state.text import visible
@@ -26,6 +26,7 @@ Item = TypeVar("Item")
 _warned: set[tuple[int, str]] = set()
 _waiting: dict[Callable[[], None], None] = {}
 _hushed: ContextVar[bool] = ContextVar("hushed", default=False)
+_gathered: ContextVar["Gathered | None"] = ContextVar("gathered", default=None)
 
 
 def kernel() -> Any:
@@ -34,8 +35,32 @@ def kernel() -> Any:
     return shell if hasattr(shell, "kernel") else None
 
 
+class Gathered(NamedTuple):
+    remarks: list[str]
+    waiting: dict[Callable[[], None], None]
+
+
+@contextmanager
+def gathering() -> Iterator[list[str]]:
+    """Yield a list that takes the block's remarks. A widget's work belongs to no cell, so the widget shows them."""
+    gathered = Gathered([], {})
+    with holding(_gathered, gathered):
+        try:
+            yield gathered.remarks
+        finally:
+            for action in list(gathered.waiting):
+                action()
+
+
+def is_gathering() -> bool:
+    return _gathered.get() is not None
+
+
 def after_this_cell(action: Callable[[], None]) -> None:
-    """Act once when the running cell ends, however often this is asked, and even if the cell fails."""
+    """Act once when the running cell or `gathering` ends, however often this is asked, and even if it fails."""
+    if gathered := _gathered.get():
+        gathered.waiting[action] = None
+        return
     if _waiting_for_the_cell not in (events := kernel().events).callbacks["post_run_cell"]:
         events.register("post_run_cell", _waiting_for_the_cell)
     _waiting[action] = None
@@ -50,7 +75,10 @@ def _waiting_for_the_cell(_result: object) -> None:
 
 def notice(text: str, short: str = "") -> None:
     """Show one remark. A notebook shows the `short` form, if there is one, and the rest under the pointer."""
-    if kernel():
+    if gathered := _gathered.get():
+        if text not in gathered.remarks:
+            gathered.remarks.append(text)
+    elif kernel():
         _display(short or text, tip=text if short else "")
     else:
         print(visible(text), file=sys.stderr, flush=True)
@@ -64,7 +92,9 @@ def warn(text: str) -> None:
     """Warn without file names and line numbers in a notebook, and as Python does elsewhere."""
     if _hushed.get():
         return
-    if shell := kernel():
+    if is_gathering():
+        notice(f"Warning: {text}")
+    elif shell := kernel():
         # A loop can raise the same warning for every item, with other numbers in it. Once for a cell is enough.
         kind = (shell.execution_count, re.sub(r"[\d,]+", "", text))
         if kind not in _warned:
@@ -83,6 +113,9 @@ def without_warnings() -> Iterator[None]:
 
 def progress(items: Sequence[Item], label: str) -> Iterator[Item]:
     """Yield the items, and show a progress bar from when the work has taken three seconds until it ends."""
+    if is_gathering():
+        yield from items
+        return
     started, handle, shown, first = time.monotonic(), None, 0.0, 0.0
     redraws = bool(kernel()) or sys.stderr.isatty()
     pause = 0.5 if redraws else 15  # a log file gets a new line each time, so fewer of them
@@ -111,7 +144,9 @@ def progress(items: Sequence[Item], label: str) -> Iterator[Item]:
 @contextmanager
 def live_text(waiting: str) -> Iterator[Callable[[str], None]]:
     """Yield a function that shows a text as it grows. It is wiped at the end, since the caller has the result."""
-    if kernel():
+    if is_gathering():
+        yield lambda _text: None
+    elif kernel():
         handle = _display(waiting, None, {PROGRESS: True})
         try:
             yield lambda text: _display(text or waiting, handle, {PROGRESS: True})

@@ -2,20 +2,32 @@
 
 from typing import Any
 
-from groundup.views.display import Markup, View, safe
+from groundup.views.display import ORANGE, Markup, View, safe
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+# ipywidgets gives a widget this class once its kernel has gone, when nothing but the page is left to say so.
+STOPPED = (
+    "<style>.groundup-stopped { display: none }"
+    " .jupyter-widgets-disconnected .groundup-stopped { display: block }</style>"
+    f'<p class="groundup-stopped" style="border-left:4px solid {ORANGE};padding-left:0.8em">'
+    "<b>This has stopped, because the kernel was restarted or shut down.</b> "
+    "Run the cells above, and then this one, to start it again.</p>"
+)
 
 
 def framed(html: str) -> str:
     """Return HTML for a widget, styled as JupyterLab's theme styles any other output."""
-    return f'<div class="jp-RenderedHTMLCommon" style="line-height:1.5">{html}</div>'
+    return f'<div class="jp-RenderedHTMLCommon" style="line-height:1.5">{html}{STOPPED}</div>'
+
+
+def small_print(remarks: list[str]) -> str:
+    return "".join(f"<p><small><i>{safe(remark)}</i></small></p>" for remark in remarks)
 
 
 def with_still_view(widget: Any, still: View, caption: str) -> Any:
     """Return a widget's output, with a still view for whatever cannot run it."""
     live = {WIDGET: widget._repr_mimebundle_()[WIDGET]}
-    html = f"<div>{still.html}</div><p><small><i>{safe(caption)}</i></small></p>"
+    html = f"<div>{still.html}</div>{small_print([caption])}"
     if isinstance(still, Markup):
         return still._repr_mimebundle_() | {"text/html": html} | live
     data, metadata = still._repr_mimebundle_()

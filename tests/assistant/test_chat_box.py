@@ -6,7 +6,8 @@ from asking import said
 from groundup import GroundupError, Scripted, use_model
 from groundup.assistant import Assistant
 from groundup.checks.toys import make_docs
-from groundup.models import consent, hub
+from groundup.models import consent, hub, spending, tally
+from groundup.state.notices import warn
 from groundup.state.questions import unattended
 from groundup.views import chat_box
 
@@ -51,3 +52,24 @@ def test_a_widget_never_waits_for_an_answer_about_a_download(monkeypatch):
     monkeypatch.setattr("builtins.input", lambda prompt: pytest.fail("it asked"))
     with unattended(), pytest.raises(GroundupError, match="ordinary cell"):
         hub.fetch("not/on-this-machine")
+
+
+def test_each_turn_reports_its_own_calls_in_the_order_that_it_was_asked(box, capsys):
+    meter = spending.Meter()
+
+    def paying(question):
+        for _ in question.split():
+            meter.reserve()
+            meter.record(5, 1)
+            tally.count("tiny", "live")
+        warn("It was cut short.")
+        raise GroundupError("No answer.")
+
+    box._ask = paying
+    enter(box, "Second question?")
+    enter(box, "Third?")
+    expected = ["cat", "Second question?", "Warning: It was cut", "Paid calls so far: 2", "2 replies live from tiny"]
+    expected += ["Third?", "Paid calls so far: 3", "1 reply live from tiny"]
+    places = [box.panel.value.index(text) for text in expected]
+    assert places == sorted(places)
+    assert capsys.readouterr().err == ""

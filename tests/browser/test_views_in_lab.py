@@ -1,5 +1,6 @@
 """Every view as JupyterLab shows it: live, and as a saved output with no widget behind it."""
 
+import re
 import runpy
 from html import unescape
 from pathlib import Path
@@ -175,3 +176,63 @@ def test_a_solution_shows_its_diagram_and_plots_with_alt_text(lab):
     assert others == plots
     expect(pictures.first).not_to_have_js_property("naturalWidth", 0)
     assert np.median(grey_levels(pictures.first)) < 80
+
+
+# A question is answered only once the test has made a file of its name.
+SLOW_CHAT = f"""import pathlib, runpy, time
+from groundup.models import tally
+from groundup.views import chat_box
+respond = runpy.run_path({str(SOURCE)!r})["respond"]
+
+def slowly(question):
+    while question != "zero" and not pathlib.Path(question).exists():
+        time.sleep(0.05)
+    tally.count(f"model-{{question}}", "live")
+    return respond(question)
+
+chat_box(slowly, "zero")"""
+BUSY_CELL = 'print("busy")\nwhile not pathlib.Path("three").exists():\n    time.sleep(0.05)'
+
+
+def test_a_busy_chat_box_queues_questions_reports_its_own_calls_and_says_when_it_has_stopped(lab):
+    cells = [new_code_cell(SLOW_CHAT), new_code_cell(BUSY_CELL)]
+    nbformat.write(new_notebook(cells=cells, metadata=METADATA), lab.server.workspace / "chat.ipynb")
+    lab.open("chat.ipynb")
+    output = lab.run("chat_box")
+    entry, panel = output.get_by_role("textbox"), output.locator(PANEL)
+    for question, note in ("one", "Working."), ("two", "Waiting for its turn."):
+        entry.press_sequentially(question)
+        entry.press("Enter")
+        expect(panel).to_contain_text(note)
+        expect(entry).to_have_value("")
+    entry.press_sequentially("half typ")
+    for question in "one", "two":
+        (lab.server.workspace / question).touch()
+    expect(panel).to_contain_text(re.compile("asked: zero.*asked: one.*model-one.*asked: two.*model-two", re.DOTALL))
+    expect(entry).to_have_value("half typ")
+    expect(panel.get_by_text("model-two")).to_be_in_viewport()
+
+    lab.cell('"busy"').locator(".jp-InputPrompt").click()
+    lab.page.keyboard.press("Shift+Enter")
+    expect(lab.output('"busy"')).to_contain_text("busy")
+    entry.fill("three")
+    entry.press("Enter")
+    entry.fill("the next")
+    (lab.server.workspace / "three").touch()
+    expect(panel).to_contain_text("model-three")
+    expect(entry).to_have_value("the next")
+    expect(lab.output('"busy"')).not_to_contain_text("live")
+
+    stopped = panel.get_by_text("This has stopped")
+    expect(stopped).to_be_hidden()
+    lab.menu("Kernel", "Restart Kernel…")
+    lab.page.locator(".jp-Dialog .jp-mod-accept").click()
+    expect(stopped).to_be_visible()
+    lab.keep_pictures("chat")
+    lab.wait_until_idle()
+    lab.cell("chat_box").locator(".jp-InputPrompt").click()
+    lab.page.keyboard.press("Shift+Enter")  # its count is 1 again, which `run` would not notice
+    expect(entry).to_have_value("")
+    expect(stopped).to_be_hidden()
+    lab.menu("Kernel", "Shut Down Kernel")
+    expect(stopped).to_be_visible()
