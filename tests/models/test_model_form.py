@@ -1,6 +1,7 @@
 """The form that chooses a model, against the loopback server."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from scripted_server import KEY, failure, reply
 from groundup import choose_model
 from groundup.state.settings import from_file
 
-ROOM = "My class's server"
+OWN, ROOM = "The course's own, on this computer", "My class's server"
 
 
 def submit(source, **fields):
@@ -37,7 +38,7 @@ def test_a_rejected_key_is_explained_and_does_not_replace_a_saved_one(server):
     Path(".env").write_text("OPENAI_API_KEY=sk-working", encoding="utf-8")
     server.script[:] = [failure(401, f"Bad key {KEY}")]
     shown = submit("OpenAI", model="tiny", key=KEY).panel.value
-    assert "OPENAI_API_KEY" in shown and "It works" not in shown and KEY not in shown
+    assert "Key box" in shown and "It works" not in shown and KEY not in shown
     assert from_file() == {"OPENAI_API_KEY": "sk-working"}
 
 
@@ -75,12 +76,14 @@ def test_a_key_that_was_typed_for_one_company_is_dropped_on_choosing_another(ser
     [
         ("OpenAI", {"key": KEY}, "Type the model"),
         (ROOM, {"model": "tiny"}, "Type the server"),
-        (ROOM, {"model": "tiny", "address": "the front desk"}, "not a web address"),
-        ("Anthropic", {"key": "two words"}, "Copy the key again"),
+        (ROOM, {"model": "tiny", "address": "the front desk"}, "The Address box is not a web address"),
+        ("Anthropic", {"key": "two words"}, "The Key box holds a space"),
+        ("Anthropic", {}, "Paste yours into the Key box"),
         ("Anthropic", {"key": "your-key-here"}, "placeholder"),
     ],
 )
-def test_a_form_with_a_slip_saves_nothing(server, source, fields, cause):
+def test_a_form_with_a_slip_saves_nothing(server, source, fields, cause, monkeypatch):
+    monkeypatch.delenv("ANTHROPIC_API_KEY", raising=False)
     assert cause in submit(source, **fields).panel.value
     assert from_file() == {} and server.requests == []
 
@@ -89,3 +92,89 @@ def test_a_setting_in_the_environment_is_named_since_it_wins(server, monkeypatch
     monkeypatch.setenv("GROUNDUP_MODEL", "local")
     assert "GROUNDUP_MODEL is also set" in submit("Anthropic", key=KEY).panel.value
     assert server.requests == []
+
+
+def choose_the_courses_own():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GROUNDUP_REPLAY", "only")  # the server's fixture turns replay off
+        assert "It works" in submit(OWN).panel.value
+
+
+def keys_sent(server):
+    return [request.headers.get("Authorization", "").removeprefix("Bearer ") for request in server.requests]
+
+
+@pytest.mark.parametrize("retyped", ["r00m", ""])
+@pytest.mark.parametrize("away", ["local", "provider", "another server"])
+def test_there_and_back_leaves_one_copy_of_the_key_and_uses_it(server, away, retyped):
+    server.script[:] = [reply("openai")] * 5
+    submit(ROOM, model="tiny", address=f"{server.url}/one/v1", key="r00m")
+    for _ in range(2):
+        if away == "local":
+            choose_the_courses_own()
+        elif away == "provider":
+            submit("OpenAI", model="tiny", key=KEY)
+        else:
+            submit(ROOM, model="tiny", address=f"{server.url}/two/v1", key="0ther")
+        assert "r00m" not in from_file().values()
+        assert "It works" in submit(ROOM, model="tiny", address=f"{server.url}/one/v1/", key=retyped).panel.value
+        assert keys_sent(server)[-1] == "r00m"
+    text = Path(".env").read_text(encoding="utf-8")
+    assert text.count("r00m") == 1 and text.count(KEY) + text.count("0ther") == (away != "local")
+    assert keys_sent(server).count("r00m") == 3
+
+
+def test_a_new_key_replaces_one_that_was_set_aside_and_old_copies_go(server):
+    Path(".env").write_text("# GROUNDUP_ROOM_KEY='first'\n# GROUNDUP_ROOM_KEY='first'\n# mine\n", encoding="utf-8")
+    server.script[:] = [reply("openai")] * 2
+    submit(ROOM, model="tiny", address=f"{server.url}/one/v1", key="first")
+    choose_the_courses_own()
+    form = choose_model()
+    form.source.value = ROOM
+    assert (form.address.value, form.key.placeholder) == (f"{server.url}/one/v1", "Leave empty to keep the saved key")
+    form.address.value = f"{server.url}/two/v1"
+    assert form.key.placeholder == "No key is saved"
+    submit(ROOM, model="tiny", key="second")
+    text = Path(".env").read_text(encoding="utf-8")
+    assert "first" not in text and "# mine" in text and keys_sent(server) == ["first", "second"]
+
+
+@pytest.mark.parametrize(
+    ("model", "key", "where"),
+    [
+        ("anthropic", "ANTHROPIC_API_KEY", "Anthropic"),
+        ("openai:tiny", "OPENAI_API_KEY", "OpenAI"),
+        ("openai:tiny", "GROUNDUP_ROOM_KEY", ROOM),
+        ("openai:tiny", "GROUNDUP_GATEWAY_KEY", ROOM),
+        ("anthropic:tiny", "GROUNDUP_GATEWAY_KEY", "As saved"),
+    ],
+)
+def test_opened_again_it_shows_what_is_saved_and_saving_changes_nothing(server, model, key, where):
+    provider, _, model_id = model.partition(":")
+    address = f"{server.url}/own/v1" if key.startswith("GROUNDUP") else ""
+    saved = {"GROUNDUP_MODEL": model, key: KEY} | ({"GROUNDUP_BASE_URL": address} if address else {})
+    Path(".env").write_text("".join(f"{name}={value}\n" for name, value in saved.items()), encoding="utf-8")
+    server.script[:] = [reply(provider)]
+    form = choose_model()
+    assert (form.source.value, form.model.value, form.address.value, form.key.value) == (where, model_id, address, "")
+    form.source.value = OWN
+    form.source.value = where
+    form.button.click()
+    assert "It works" in form.panel.value and from_file() == saved
+    assert KEY in str(server.requests[0].headers)
+    assert ("Paid calls so far: 1" in form.panel.value) == (key != "GROUNDUP_ROOM_KEY")
+
+
+def test_another_local_model_is_shown_too():
+    Path(".env").write_text("GROUNDUP_MODEL=local:some/model", encoding="utf-8")
+    form = choose_model()
+    assert (form.source.value, form.model.value, form.model.layout.display) == ("As saved", "some/model", None)
+
+
+@pytest.mark.parametrize(
+    ("status", "box"), [(401, "Key box"), (404, "Model box"), (307, "Address box"), (402, "Where box"), (400, "box")]
+)
+def test_an_error_names_a_box_and_no_setting(server, status, box):
+    server.script[:] = [failure(status, "No")]
+    shown = submit(ROOM, model="tiny", address=f"{server.url}/one/v1").panel.value
+    assert box in shown and not re.search(r"GROUNDUP_|_KEY|\.env", shown)
