@@ -8,6 +8,7 @@ The questions are in benchmarks/questions/. Marks are by `is_correct`. Replies a
 import argparse
 import json
 import random
+from itertools import starmap
 from pathlib import Path
 
 from figures import change, markdown, rate
@@ -15,7 +16,7 @@ from systems import NAMES, build_system
 
 from groundup.documents import load
 from groundup.models.tally import counting_calls
-from groundup.reference import is_correct
+from groundup.reference import declines, is_correct
 from groundup.state.notices import progress, without_warnings
 
 
@@ -38,16 +39,19 @@ def main() -> None:
     questions = [item for group in groups for item in random.Random(0).sample(group, min(count, len(group)))]
     marks, rows = {}, []
     for name in options.systems:
-        system, results, cited = build_system(name, docs), [], []
+        system, results, cited, own_words = build_system(name, docs), [], [], []
         with counting_calls() as calls, without_warnings():
             for item in progress(questions, NAMES[name]):
                 reply = system(item["question"])
                 results.append(is_correct(reply["answer"], item["expected"]))
                 if results[-1] and item["expected"] and "sources" in reply:
                     cited.append(any(file in source["id"] for source in reply["sources"] for file in item["files"]))
+                if not results[-1] and not item["expected"]:
+                    own_words.append((item["question"], reply["answer"]))
                 if options.verbose:
                     print("right" if results[-1] else "WRONG", json.dumps(item | reply), flush=True)
         marks[name] = results
+        print(f"{NAMES[name]}: the judge takes {sum(starmap(declines, own_words))} more replies for refusals.\n")
         halves = [[m for m, item in zip(results, questions) if bool(item["expected"]) == has] for has in (True, False)]
         rows.append((NAMES[name], *map(rate, halves), f"{sum(cited)} of {len(cited)}" if cited else "", len(calls)))
     print(

@@ -15,7 +15,7 @@ from figures import change, markdown, rate
 from systems import NAMES, build_system
 
 from groundup.assistant import Assistant, Config
-from groundup.reference import is_correct
+from groundup.reference import declines, is_correct
 from groundup.state.notices import progress, without_warnings
 
 GATE = Config().threshold
@@ -51,6 +51,9 @@ def main() -> None:
             answers = [system(item["question"])["answer"] for item in progress(sample, NAMES[name])]
         keys = [[answer["text"] for answer in item["answers"]] or [""] for item in sample]
         marks[name] = [any(is_correct(answer, text) for text in key) for answer, key in zip(answers, keys)]
+        missed = [pair for pair, right in zip(zip(sample, answers), marks[name]) if not right]
+        own_words = sum(declines(item["question"], answer) for item, answer in missed if item["is_impossible"])
+        print(f"{NAMES[name]}: the judge takes {own_words} more replies for refusals.\n")
     rows = [(NAMES[name], rate(marks[name][:half]), rate(marks[name][half:])) for name in marks]
     print(markdown(["System", "Answers right", "Refusals right"], rows))
     if {"rag", "agent"} <= marks.keys():

@@ -37,7 +37,6 @@ from groundup.stores import Store, open_store
 MAX_QUESTION_CHARACTERS = 4_000
 SAME_QUESTION = 0.85  # a lesson is about one question, and would mislead on any but a close rewording
 UNSUPPORTED = "No passage that it read supports the answer."
-FORGOTTEN = "`groundup forget` has removed what was kept from {}, so this agent has stopped. To go on, start it again."
 
 Trace = Callable[[str], None]
 
@@ -59,7 +58,7 @@ class Assistant:
         store: Store | None = None,
     ) -> None:
         self.config, self.parts = config, Resolver(mine)
-        self._mine, self._index, self._store = mine, index, store
+        self._mine, self.index, self._store = mine, index, store
         self.name = index.name if index else ""
         self.cache = index.cache if index else None
         self._run, self._sources_of = self.parts["run_configured"], self.parts["sources_of"]
@@ -116,9 +115,8 @@ class Assistant:
     @contextmanager
     def in_use(self) -> Iterator[None]:
         """Inside the block, the files are as they are now, and what a model makes of them is kept with their index."""
-        if index := self._index:
-            if index.is_forgotten():
-                raise GroundupError(FORGOTTEN.format(self.name))
+        if index := self.index:
+            index.require_kept()
             if index.is_stale():
                 self._read_again(index)
         try:
@@ -153,7 +151,7 @@ class Assistant:
         flaws = next(verdict.flaws for answer, verdict in verdicts if answer is run and verdict)
         if not sources and not flaws:
             flaws = [UNSUPPORTED]
-        if self.memory and outcome.lessons and sources and not (self._index and self._index.is_forgotten()):
+        if self.memory and outcome.lessons and sources and not (self.index and self.index.is_forgotten()):
             self._remember(question, outcome, sources[0])
         return Response(run.answer, "unverified" if flaws else "answered", sources, flaws, outcome, lines, shows)
 
@@ -214,8 +212,8 @@ class Assistant:
 
     def _searchable(self, docs: list[dict[str, Any]]) -> Search:
         words, store = self.config.passage_words, self._store
-        if self._index and not self._mine:
-            shelves = self._index.shelves(docs, words, embedded=not store)
+        if self.index and not self._mine:
+            shelves = self.index.shelves(docs, words, embedded=not store)
             return StoreSearch(shelves, store) if store else MatrixSearch(shelves)
         passages = [passage for doc in docs for passage in passages_of(doc, words, self.parts)]
         if store:

@@ -98,6 +98,14 @@ class Index:
         """Say whether `groundup forget` has removed this index since `documents` last read them."""
         return self._as_read is not None and not (self.cache / LABEL).exists()
 
+    def require_kept(self) -> None:
+        """Whatever is still running must not write it all back."""
+        if self.is_forgotten():
+            raise GroundupError(
+                f"`groundup forget` has removed what was kept from {self.name}, so this agent has stopped. "
+                "To go on, start it again."
+            )
+
     def hashes(self) -> dict[str, str]:
         """Return the `content_hash` of each file that the index holds."""
         rows = self._run("SELECT name, fingerprint FROM documents") if self.path.exists() else []

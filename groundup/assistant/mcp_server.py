@@ -17,6 +17,7 @@ from mcp.types import ToolAnnotations
 
 from groundup.assistant.agent import Assistant, Trace, checked
 from groundup.assistant.config import Config
+from groundup.assistant.index import Index
 from groundup.assistant.response import cited
 from groundup.models.cancelling import cancellable
 from groundup.models.choice import choose
@@ -42,13 +43,19 @@ def serve(docs: str, config: Config, mine: bool) -> None:
     server = MCPServer("groundup", instructions=instructions, lifespan=_printing_to_stderr, log_level="WARNING")
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True), structured_output=False)
     local_model = anyio.Lock()
+    last_index: Index | None = None
 
     @contextmanager
     def agent_for(text: str) -> Iterator[Assistant]:
         """Open the folder for each call, so that a file which was changed or removed is not served as it was."""
+        nonlocal last_index
         with _working, cancellable(from_thread.check_cancelled, _letting_others_work):
             checked(text)
-            yield Assistant.open(docs, mine=mine, config=config, confined=True)
+            if last_index:
+                last_index.require_kept()
+            agent = Assistant.open(docs, mine=mine, config=config, confined=True)
+            last_index = agent.index
+            yield agent
 
     def passages(query: str, _trace: Trace) -> str:
         with agent_for(query) as agent:

@@ -142,7 +142,12 @@ def _has_headings(rows: list[list[str]]) -> bool:
     for top, *below in zip(*rows[:20]):
         if rows[0][0] and FIGURE.match(top) and _shape(top) in map(_shape, below):  # "1 year" can head "100"
             return False
-    return len(rows[0]) > 2 or (all(FIGURE.match(row[-1]) for row in rows[1:]) and not FIGURE.match(rows[0][-1]))
+    return len(rows[0]) > 2 or (not any(map(FIGURE.match, rows[0])) and any(map(_are_figures, zip(*rows[1:]))))
+
+
+def _are_figures(column: tuple[str, ...]) -> bool:
+    """Most of them, since a column of figures may have a gap or an "n/a" in it."""
+    return 2 * sum(bool(FIGURE.match(cell)) for cell in column) > sum(bool(cell.strip("-–")) for cell in column)
 
 
 def _shape(cell: str) -> str:

@@ -22,6 +22,8 @@ MARKER = re.compile(r"# (exercise|given|shown): (\w+(?:, \w+)*)")
 DIAGRAM = re.compile(r"^```diagram\n(.*?)^```", re.DOTALL | re.MULTILINE)
 QUIZ = re.compile(r"^```quiz\n(.*?)^```", re.DOTALL | re.MULTILINE)
 QUESTION = re.compile(r"^question = .*", re.MULTILINE)
+CHAT_BOX = re.compile(r"^chat_box\(([\w.]+),", re.MULTILINE)
+IN_THE_BOX = "Each of these replays if you copy it exactly, as your first question after running the cell:"
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -59,6 +61,8 @@ def expand_page(page: Path) -> NotebookNode:
 
 
 def _asking(cell: NotebookNode, question: str) -> NotebookNode:
+    if box := CHAT_BOX.search(cell.source):  # it is typed into the box, and so follows what the cell has asked
+        return new_code_cell(f"{cell.source}\n{box[1]}({json.dumps(question)})")
     if not QUESTION.search(cell.source):
         raise GroundupError(f"A cell with more= needs a line that begins `question = `:\n{cell.source}")
     return new_code_cell(QUESTION.sub(lambda _: f"question = {json.dumps(question)}", cell.source))
@@ -84,10 +88,8 @@ def _expand_cell(cell: NotebookNode, solved: bool) -> list[NotebookNode]:
     marker = MARKER.fullmatch(cell.source.strip())
     if more := cell.metadata.get("more"):
         listed = "".join(f"\n- `{question}`" for question in more)
-        return [
-            new_code_cell(cell.source),
-            new_markdown_cell(f"These questions replay too, if you copy them exactly:\n{listed}"),
-        ]
+        note = IN_THE_BOX if CHAT_BOX.search(cell.source) else "These questions replay too, if you copy them exactly:"
+        return [new_code_cell(cell.source), new_markdown_cell(f"{note}\n{listed}")]
     if marker is None:
         return [new_code_cell(cell.source)]
     kind, names = marker[1], marker[2].split(", ")

@@ -42,12 +42,13 @@ def find_fault(exercise: Exercise, function: Function) -> str | None:
         )
     heading = f"{name}: {len(trials) - len(failed)} of {len(exercise.cases)} cases pass"
     right = run_case(name, getattr(reference, name), failed[0].case)
-    fault = Fault("\n".join([heading, *evidence(failed[0], right), diagnose(failed[0], right, function)]))
+    rows = evidence(failed[0], right, exercise.own_words)
+    fault = Fault("\n".join([heading, *rows, diagnose(failed[0], right, function)]))
     fault.case = next(number for number, trial in enumerate(trials, start=1) if trial is failed[0])
     return fault
 
 
-def evidence(trial: Trial, right: Trial) -> list[str]:
+def evidence(trial: Trial, right: Trial, own_words: bool = False) -> list[str]:
     """Return the rows of a report: the call, what the reference gave, and what the learner's function gave."""
     case = trial.case
     rows = [("with", for_the_learner(case.setup)), ("replies", repr(list(case.replies)) if case.replies else "")]
@@ -58,7 +59,9 @@ def evidence(trial: Trial, right: Trial) -> list[str]:
     else:
         wanted, got = right.result, _show(trial.result)
     expected = _show(case.expected if isinstance(case.expected, Raises) else wanted)
-    if isinstance(case.expected, Where) and wanted is right.got:
+    if isinstance(case.expected, Where) and own_words:  # the reference's prompt would be the whole answer
+        expected = case.expected.description
+    elif isinstance(case.expected, Where) and wanted is right.got:
         expected = f"{case.expected.description}, such as {expected}"
     if expected == got:
         expected, got = _told_apart(wanted, trial.got if wanted is right.got else trial.result)

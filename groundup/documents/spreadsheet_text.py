@@ -6,6 +6,7 @@ import re
 from collections import Counter
 
 import clevercsv
+from clevercsv.dialect import SimpleDialect
 
 from groundup.documents.characters import text_of
 from groundup.documents.content import Block, Content, Unreadable
@@ -20,9 +21,7 @@ SAVE_AGAIN = "Mend that line, or open the file in a spreadsheet program, check i
 def read(data: bytes) -> Content:
     text = re.sub(r"\Asep=.\n", "", text_of(data))  # a hint for Excel, and no part of the table
     sample = text if len(text) <= SAMPLE else text[:SAMPLE].rpartition("\n")[0]
-    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS) or clevercsv.dialect.SimpleDialect(
-        ",", '"', ""
-    )
+    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS) or SimpleDialect(",", '"', "")
     opens_and_never_closes = re.search(r'(?m)(^|[,;\t|]) *"[^"\n]*$', sample)
     has_stray_quotes = opens_and_never_closes and not dialect.quotechar
     rows = _rows(text, dialect.delimiter or "\0", csv.QUOTE_NONE if has_stray_quotes else csv.QUOTE_MINIMAL)

@@ -4,12 +4,12 @@ from groundup.experiments.board import marks_of, scoreboard
 from groundup.experiments.kinds import by_kind
 from groundup.experiments.lesson02 import first_places
 from groundup.experiments.lesson04 import measure_chunks
-from groundup.experiments.lesson05 import compare_groundings, score_grounding
+from groundup.experiments.lesson05 import compare_groundings, naive_answer, score_grounding
 from groundup.experiments.lesson06 import compare_protocols, score_protocol
 from groundup.experiments.lesson08 import agent_runs
 from groundup.experiments.lesson09 import compare_judges, judge_test_answers, score_judge
 from groundup.experiments.lesson11 import compare_reflectors, score_reflector
-from groundup.experiments.lesson12 import run_arm, run_experiment
+from groundup.experiments.lesson12 import run_arm, run_experiment, run_is_right
 from groundup.experiments.lesson13 import exam_notes, learning_curve
 from groundup.experiments.lesson20 import compare_embedders
 from groundup.experiments.lesson21 import compare_follow_ups, compare_forgetting
@@ -36,8 +36,10 @@ __all__ = [
     "learning_curve",
     "marks_of",
     "measure_chunks",
+    "naive_answer",
     "run_arm",
     "run_experiment",
+    "run_is_right",
     "score_grounding",
     "score_judge",
     "score_protocol",

@@ -5,6 +5,7 @@ from functools import cache
 
 from acme_datasets import HANDBOOK, TEST_SET
 from groundup import reference
+from groundup.experiments.lesson05 import naive_answer
 from groundup.experiments.lesson08 import agent_runs
 from groundup.experiments.lesson12 import run_arm
 from groundup.experiments.recorded import as_recorded, handbook_library
@@ -51,8 +52,8 @@ def _by_both(library: Library) -> list[bool]:
     return _found(lambda question: reference.hybrid_search(question, *library, TOP))
 
 
-def _by_rag(rag: Callable[[str, reference.VectorIndex], str]) -> list[bool]:
-    return _right(lambda question: rag(question, handbook_library().vector_index))
+def _by_grounded_rag() -> list[bool]:
+    return _right(lambda question: reference.grounded_rag(question, handbook_library().vector_index))
 
 
 def _by_agent() -> list[bool]:
@@ -71,8 +72,8 @@ SEARCHES: Rows = {
     "hybrid, chunks": (4, lambda: _by_both(handbook_library())),
 }
 ANSWERERS: Rows = {
-    "naive RAG": (5, lambda: _by_rag(reference.naive_rag)),
-    "grounded RAG": (5, lambda: _by_rag(reference.grounded_rag)),
+    "naive RAG": (5, lambda: _right(naive_answer)),
+    "grounded RAG": (5, _by_grounded_rag),
     "agent": (8, _by_agent),
 }
 RETRIES: Rows = {

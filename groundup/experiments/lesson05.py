@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import product
 
-from acme_datasets import DEV_SET
+from acme_datasets import DEV_SET, TEST_SET
 from groundup import reference
 from groundup.experiments.prompts import Examples, Marked, check_prompt, mark_as_recorded, score_prompt
 from groundup.experiments.recorded import handbook_library
@@ -12,12 +12,20 @@ from groundup.views.display import Markup
 
 NEAR_MISSES = [item for item in DEV_SET if item["kind"] == "near-miss"][:5]
 ANSWERABLE = [item for item in DEV_SET if item["kind"] == "paraphrase"][::2]
+UNANSWERABLE = {item["question"] for item in DEV_SET + TEST_SET if not item["expected"]}
 
 
 def _mark(item: reference.Question, rule: str, examples: Examples) -> Marked:
     answer = reference.grounded_rag(item["question"], handbook_library().vector_index, -1, rule, examples)
     expected = item["expected"]
-    return Marked(item["question"], expected or "(a refusal)", answer, reference.is_correct(answer, expected))
+    right = reference.is_correct(answer, expected) if expected else reference.declines(item["question"], answer)
+    return Marked(item["question"], expected or "(a refusal)", answer, right)
+
+
+def naive_answer(question: str) -> str:
+    """Naive RAG was never told REFUSAL. Where it should refuse, and does so in its own words, it gets the credit."""
+    answer = reference.naive_rag(question, handbook_library().vector_index)
+    return reference.REFUSAL if question in UNANSWERABLE and reference.declines(question, answer) else answer
 
 
 def score_grounding(rule: str, examples: Examples = (), live: bool = False) -> Markup | None:

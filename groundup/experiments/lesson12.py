@@ -26,6 +26,15 @@ class Experiment(NamedTuple):
     grade: Callable[[Any, Any], bool]
 
 
+def run_is_right(run: reference.Run, item: reference.Question) -> bool:
+    """A retry may word its refusal in its own way, and its arm must not lose a mark for that."""
+    if not run.answer or run.answer.startswith("EVIDENCE:"):  # it never gave an ANSWER
+        return False
+    if item["expected"] == "":
+        return reference.refuses(run) or reference.declines(item["question"], run.answer)
+    return reference.is_correct(run.answer, item["expected"])
+
+
 def _experiment(name: str) -> Experiment:
     if name == "claims":
         roles = reference.draft_claim, reference.verify_claim, reference.judge_claim, reference.reflect
@@ -39,11 +48,7 @@ def _experiment(name: str) -> Experiment:
         others = reference.verify_run, reference.judge_run, reference.reflect_on_run
         arms = reference.make_arms(generate, *others, [], ATTEMPTS)
         del arms["rules up front"]  # the agent's own prompt states its rules, so this would be the first try again
-        return Experiment(
-            [(item["question"], item["expected"]) for item in TWO_FACT_QUESTIONS["test"]],
-            arms,
-            lambda run, expected: run.answer is not None and reference.is_correct(run.answer, expected),
-        )
+        return Experiment([(item["question"], item) for item in TWO_FACT_QUESTIONS["test"]], arms, run_is_right)
     raise GroundupError(f'There is no experiment called {name!r}. Choose "claims" or "agent".')
 
 
@@ -55,7 +60,8 @@ def run_arm(name: str, arm: str) -> ArmResult:
         raise GroundupError(f"The {name} experiment has no arm called {arm!r}. Choose from: {', '.join(arms)}.")
     with as_recorded(), counting_calls() as calls:
         outcomes = [reference.run_reflexion_loop(task, **arms[arm]) for task, _ in progress(tasks, f"{name}, {arm}")]
-    marks = [grade(outcome.answer, expected) for outcome, (_, expected) in zip(outcomes, tasks, strict=True)]
+    with as_recorded():  # a call that marks is no part of an arm's cost
+        marks = [grade(outcome.answer, key) for outcome, (_, key) in zip(outcomes, tasks, strict=True)]
     return ArmResult(marks, len(calls), outcomes)
 
 

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from groundup.checks.prompts import EXAMPLES_ARE_PAIRS
 from groundup.experiments.recorded import as_recorded
-from groundup.experiments.trial import SECONDS_PER_CALL, estimate
+from groundup.experiments.trial import SECONDS_PER_CALL, WITHOUT_LIVE, estimate
+from groundup.models.consent import if_declined
 from groundup.models.recordings import NoRecording, being_recorded, replay_only
 from groundup.reference import wilson_interval
 from groundup.state.clock import course_date
@@ -38,7 +39,7 @@ def score_prompt(
 ) -> Markup | None:
     """Show each task's mark, and the score. With `live`, the model is the learner's own choice."""
     if live:
-        with course_date():
+        with course_date(), if_declined(WITHOUT_LIVE):
             marks = [mark(task) for task in progress(tasks, "Questions")]
     elif being_recorded():
         marks = mark_as_recorded(mark, tasks)

@@ -1,12 +1,12 @@
 """Run a learner's own system on five questions, and never make them wait by surprise."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from typing import Any
 
 from acme_datasets import QA_EVAL_SET
 from groundup.models.chat import current_model
 from groundup.models.choice import Choice
+from groundup.models.consent import if_declined
 from groundup.models.recordings import NoRecording, being_recorded, replay_only
 from groundup.reference import Question, is_correct
 from groundup.state.notices import duration, notice, progress
@@ -16,6 +16,7 @@ from groundup.views.display import Markup
 FIVE = QA_EVAL_SET[::3]
 SECONDS_PER_CALL = 7  # the default model on two cores
 SECONDS_TO_LOAD = 30  # and to read the part of the prompt that every call shares
+WITHOUT_LIVE = "remove live=True from this cell"
 
 
 def try_five(
@@ -29,7 +30,7 @@ def try_five(
     """Show a system's answers to five dev questions. If they cannot replay, say how long they would take."""
     live = live or being_recorded()
     try:
-        with nullcontext() if live else replay_only():
+        with if_declined(WITHOUT_LIVE) if live else replay_only():
             answers = [system(item["question"]) for item in progress(questions, "Questions")]
     except NoRecording:
         if live:

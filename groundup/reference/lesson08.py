@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from groundup.reference.given.refusals import is_refusal
+from groundup.reference.given.refusals import refuses
 from groundup.reference.given.types import REFUSAL, Doc, Example, Library, Question, Result, Run, Tools
 from groundup.reference.given.words import full_text
 from groundup.reference.lesson02 import build_bm25
@@ -140,7 +140,7 @@ def failure_cause(item: Question, run: Run) -> str:
         return "answered when it should have refused"
     if not any(item["evidence"] in (step.result or "") for step in run.steps):
         return "never saw the evidence"
-    if is_refusal(run.answer):
+    if refuses(run):
         return "saw the evidence, and refused"
     if item["kind"] in ("arithmetic", "dates"):
         return "saw the evidence, and calculated wrongly"

@@ -8,7 +8,7 @@ from groundup.models import Message
 from groundup.reference.given.code_risks import telling_result
 from groundup.reference.given.flaws import follows_from, schema_flaws, verdict_from
 from groundup.reference.given.numbers import numbers_in
-from groundup.reference.given.refusals import is_refusal
+from groundup.reference.given.refusals import refuses
 from groundup.reference.given.replies import find_code, find_json, tidy_reply
 from groundup.reference.given.sandbox import run_python
 from groundup.reference.given.turns import worked_prompt
@@ -182,7 +182,7 @@ def verify_run(question: str, run: Run) -> Verdict:
         return Verdict(1, ["It never gave an ANSWER."])
     if not any(isinstance(action, ToolCall) and action.name == "search_docs" for _, action, _ in run.steps):
         return Verdict(1, ["It answered without searching."])
-    if is_refusal(run.answer):
+    if refuses(run):
         return verdict_from([])
     if not passages_seen(run):
         return Verdict(1, ["The search found nothing, but it answered anyway."])

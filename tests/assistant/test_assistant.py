@@ -51,6 +51,21 @@ def test_the_model_may_refuse_what_the_gate_lets_through(toys):
     assert (response.status, response.sources) == ("refused", [])
 
 
+@pytest.mark.parametrize("strategy", ["read", "tools"])
+def test_no_evidence_is_a_refusal_in_any_words(toys, strategy):
+    search = ["TOOL: search_docs\nINPUT: cat"] * (strategy == "tools")
+    response, _ = answer("What does a cat weigh?", *search, said("No idea.", "none"), config=Config(strategy=strategy))
+    assert (response.answer, response.status) == (REFUSAL, "refused")
+
+
+@pytest.mark.parametrize(
+    "text", ["I cannot say for certain, but it is $7", "The handbook does not specify a discount, so you pay $7"]
+)
+def test_an_answer_with_a_doubt_in_it_is_shown(toys, text):
+    response, _ = answer(COST, said(text))
+    assert (response.answer, response.status) == (text, "answered")
+
+
 def test_a_calculation_across_two_passages_cites_both(toys):
     docs = make_docs("A cat costs $7 per day.", "A cat naps.", "The first day is free for a cat.")
     reply = said("$14", docs[0]["text"], docs[2]["text"]).replace("ANSWER", "CALCULATION: (3 - 1) * $7 = $14\nANSWER")

@@ -121,6 +121,8 @@ def test_the_command_offers_search_and_ask_on_its_folder_alone(mode, capsys, tmp
         assert re.match("failed: .*empty", await said(client, "ask", question=" "))
         Path("my docs/pets.md").write_text("# Pets\n\nA dog costs $7.\n")
         assert await said(client, "search", query="cat") == NOTHING_FOUND
+        assert main(["forget", "my docs", "--yes"]) == 0
+        assert re.match("failed: .*start it again", await said(client, "search", query="dog"))
 
     visit(["-c", COMMAND, *setup["args"][3:]], errand, cwd=tmp_path, mode=mode)
 

@@ -68,6 +68,10 @@ def test_a_text_with_no_sentence_ends_is_still_cut_up():
         ("| Plan | 1 year | 2 years |\n| Pro | 200 | 360 |", "Plan: Pro; 1 year: 200; 2 years: 360."),
         ("|  | 10 | 20 |\n| Pro | 200 | 360 |", "Pro; 10: 200; 20: 360."),
         ("| Paid | 1 day | Ann |\n| Sick | 12.5 days | Bo |", "Paid; 1 day; Ann. Sick; 12.5 days; Bo."),
+        (
+            "| Fee | Pet |\n| 7 | Cat |\n| n/a | Eel |\n| 9 | Dog |",
+            "Fee: 7; Pet: Cat. Fee: n/a; Pet: Eel. Fee: 9; Pet: Dog.",
+        ),
         ("| Owner | Sam |\n| Room | Attic |", "Owner; Sam. Room; Attic."),
         ("| Cat | $7 | $8 |\n| Dog | $9 | $10 |", "Cat; $7; $8. Dog; $9; $10."),
     ],

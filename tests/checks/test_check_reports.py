@@ -169,3 +169,12 @@ def test_a_wrong_array_is_not_blamed_on_its_type():
 
 def test_a_generator_that_prints_is_told_to_yield():
     assert "with `yield`" in report("until_stop", "def until_stop(pieces, stop): print(*pieces)")
+
+
+def test_a_prompt_of_ones_own_is_never_shown_the_references():
+    def write_grounding():
+        return "EVIDENCE: ANSWER: or REFUSAL", []
+
+    with pytest.raises(CheckFailed, match="REFUSAL is a variable") as failure:
+        check(write_grounding)
+    assert "similar thing" not in str(failure.value)

@@ -5,6 +5,8 @@ import sys
 import pytest
 
 from groundup import GroundupError
+from groundup.experiments import try_five
+from groundup.experiments.prompts import score_prompt
 from groundup.models import consent, hub
 
 
@@ -46,6 +48,16 @@ def test_a_no_is_asked_for_once_and_can_be_taken_back(monkeypatch, downloads, re
     monkeypatch.setenv("GROUNDUP_DOWNLOAD", "yes")
     hub.fetch(hub.SOURCE_MODEL)
     assert len(downloads) == 1
+
+
+@pytest.mark.parametrize("scored", [True, False])
+def test_a_no_after_live_true_says_to_remove_that(monkeypatch, downloads, scored):
+    def system(_question):
+        hub.fetch(hub.DEFAULT_CHAT_MODEL)
+
+    replying(monkeypatch, "n")
+    with pytest.raises(GroundupError, match="To carry on, remove live=True"):
+        score_prompt(system, ["Why?"], live=True) if scored else try_five(system, live=True)
 
 
 def test_every_model_of_ours_is_pinned_and_any_other_can_be(monkeypatch, downloads):

@@ -4,7 +4,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from groundup.reference import REFUSAL, contradicts, is_correct, is_refusal, numbers_in
+from groundup import Scripted, use_model
+from groundup.reference import (
+    REFUSAL,
+    NoScore,
+    contradicts,
+    grade_answer,
+    is_correct,
+    is_refusal,
+    numbers_in,
+    split_reply,
+)
 
 
 @pytest.mark.parametrize(
@@ -12,22 +22,11 @@ from groundup.reference import REFUSAL, contradicts, is_correct, is_refusal, num
     [
         REFUSAL,
         f"**{REFUSAL}** You could ask HR on 5 May.",
-        "Sorry, I don’t know.",
-        "The question does not provide information about the Chicago office.",
-        "I'm sorry, but I can't answer that.",
-        "I apologize. I was unable to find the price.",
-        "I searched the handbook, but could not find it.",
-        "Unfortunately, the provided documents do not say.",
-        "Based on the passages, I cannot determine the price of form 75.",
-        "For contractors, the handbook doesn't specify a limit.",
-        "The price isn't mentioned in the provided text.",
-        "Not specified.",
-        "We do not have any information on that.",
-        "There is no mention of parking in the documents.",
-        "The documents contain no information about parking.",
-        "No information about parking is available.",
-        "As an AI, I don't have access to personal data.",
-        "I am not sure, but it may be 12.",
+        REFUSAL.upper().rstrip("."),
+        f'"{REFUSAL}"',
+        f"EVIDENCE: Cats purr.\nANSWER: {REFUSAL}",
+        "EVIDENCE: none\nANSWER: The handbook does not say.",
+        "**Evidence:** None.\n**Answer:** Unknown.",
     ],
 )
 def test_a_refusal(reply):
@@ -38,24 +37,34 @@ def test_a_refusal(reply):
     "reply",
     [
         "We do not provide parking.",
-        "We don't have a canteen.",
-        "We do not answer calls on Sundays.",
-        "We do not provide information to advertisers.",
-        "No information is shared with your manager.",
-        "No information about your sessions is passed on.",
-        "Items not specified in the contract are billed by the hour.",
-        "If you cannot find your badge, go to reception.",
-        "You get 12 weeks. The document does not say if it is paid.",
-        "You get 12 weeks, but I don't know if it is paid.",
-        "12 weeks (the text does not say if it is paid)",
-        "Sorry, no; I cannot find any exception.",
-        "I checked, and it is 12 weeks. I'm not sure if it is paid.",
-        "- 12 weeks\n- The document does not say if it is paid",
+        "The handbook does not specify a maximum, so you may carry over all 24 days",
+        "I cannot say for certain, but the limit is $75",
+        f"{REFUSAL[:-1]}, but the limit is $75.",
+        f"You get 12 weeks. {REFUSAL}",
+        "EVIDENCE: Cats purr.\nEVIDENCE: none\nANSWER: Cats.",
+        "EVIDENCE: None of the rooms is free.\nANSWER: None.",
+        "None.",
         "",
     ],
 )
 def test_an_answer(reply):
     assert not is_refusal(reply)
+
+
+def test_a_refusal_gets_one_wording():
+    assert split_reply("EVIDENCE: none\nANSWER: The handbook does not say.") == ("", REFUSAL)
+
+
+def test_only_the_judge_reads_other_wordings():
+    with use_model(Scripted(["DECLINES", "ANSWERS"])) as model:
+        marks = [grade_answer("Is there a sauna?", answer, "") for answer in (REFUSAL, "It does not say.", "No.")]
+    assert marks == [True, True, False]
+    assert [call[-1]["content"].split("Answer: ")[1] for call in model.calls] == ["It does not say.", "No."]
+
+
+def test_a_judge_that_gives_no_score_names_the_question():
+    with use_model(Scripted(["Hmm."])), pytest.raises(NoScore, match="How long"):
+        grade_answer("How long?", "A year.", "12 months")
 
 
 @pytest.mark.parametrize(
@@ -86,24 +95,18 @@ def test_numbers(text, numbers):
 
 WRONG = [
     ("12 weeks", "12 months"),
-    ("12 weeks", "You get twelve (12) calendar months."),
-    ("12 weeks", "It is a 12-month leave, booked 2 weeks ahead."),
-    ("March 15", "April 15"),
-    ("March 15", "The 15th of Apr., though forms open in March."),
-    ("1 January 2027", "It starts on 1 May 2027."),
+    ("12 weeks", "You get **twelve months**, in all."),
     ("9 am", "9 pm"),
-    ("9am", "At 9:00 P.M."),
-    ("5%", "$5"),
-    ("$350", "350 euros"),
+    ("9am", "At 9 PM."),
     ("20 km", "20 miles"),
-    ("Monday at 9", "Tuesdays at 9"),
-    ("No", "Yes, there is no limit"),
-    ("Yes", "**No.** Only managers can say yes."),
 ]
 RIGHT = [
     ("12 weeks", "12"),
     ("12 weeks", "A twelve-week leave, within 12 months."),
     ("12", "12 months"),
+    ("20 km", "20 kilometres."),
+    ("2 hours", "2 hrs"),
+    ("1 weeks", "1 week"),
     ("March 15", "the 15th of Mar."),
     ("5 days", "Only 5 may be carried over."),
     ("9 am", "From 9 to 5 pm."),

@@ -6,6 +6,11 @@ from groundup.reference import GROUNDED_EXAMPLES, GROUNDING_RULE, REFUSAL, split
 
 ONE_DOC = 'docs = make_docs("Cats: They purr.")'
 ROLES = '[message["role"] for message in result]'
+QUOTATION_MARKS = " \t.\"'“”‘’«»`*"
+A_VARIABLE = (
+    "Your text has the word REFUSAL, which means nothing to the model. REFUSAL is a variable that holds a sentence. "
+    'To put that sentence in, write f before the string, and braces around the name: f"... {REFUSAL}".'
+)
 
 GROUNDED_PROMPT = Exercise(
     "grounded_prompt",
@@ -64,7 +69,13 @@ GROUNDED_PROMPT = Exercise(
 
 def _quotes_or_refuses(examples: list[tuple[str, str]]) -> bool:
     read = [(prompt.partition("Question: ")[0], *split_reply(reply)) for prompt, reply in examples]
-    return all(evidence in passages if evidence else answer == REFUSAL for passages, evidence, answer in read)
+    return all(_is_from(evidence, passages) if evidence else answer == REFUSAL for passages, evidence, answer in read)
+
+
+def _is_from(evidence: str, passages: str) -> bool:
+    """Quotation marks, a full stop and where the lines break change nothing."""
+    quoted = [line.removeprefix("EVIDENCE:").strip(QUOTATION_MARKS) for line in evidence.splitlines() if line.strip()]
+    return all(line and " ".join(line.split()) in " ".join(passages.split()) for line in quoted)
 
 
 WRITE_GROUNDING = Exercise(
@@ -79,7 +90,9 @@ WRITE_GROUNDING = Exercise(
         Case(
             "write_grounding()",
             holding(REFUSAL),
-            "The model needs the exact sentence to refuse with. Put REFUSAL in the rule.",
+            "The model needs the exact sentence to refuse with. It is in the variable REFUSAL: "
+            'put it in with an f-string, as in f"... {REFUSAL}".',
+            [(when(lambda got: "REFUSAL" in got), A_VARIABLE)],
             look="result[0]",
             about="the rule",
         ),
@@ -99,10 +112,11 @@ WRITE_GROUNDING = Exercise(
                     Where("a question in each prompt", lambda got: all("Question: " in pair[0] for pair in got)),
                     'An example should look like the real thing: passages, and then "Question: ".',
                 ),
+                (Where("the sentence in REFUSAL, and not its name", lambda got: "REFUSAL" not in str(got)), A_VARIABLE),
                 (
                     Where("replies that quote their passages, or refuse", _quotes_or_refuses),
                     "A model copies what it is shown. After EVIDENCE:, copy words from the passages exactly; "
-                    "or else write none there, and REFUSAL after ANSWER:.",
+                    "or else write none there, and {REFUSAL} after ANSWER:.",
                 ),
                 (
                     Where("examples that do not mention Acme", lambda got: "acme" not in str(got).lower()),
@@ -261,20 +275,15 @@ IS_CORRECT = Exercise(
         Case('is_correct(REFUSAL, "")', True, "An empty `expected` means that refusing is right."),
         Case('is_correct("Paris.", "")', False, "An empty `expected` means that only a refusal is right."),
         Case(
-            'is_correct("I cannot find form 75.", "75")',
+            'is_correct(REFUSAL + " Try form 75.", "75")',
             False,
-            "A refusal is wrong even if it happens to hold the number. Use is_refusal, which knows many wordings.",
+            "A refusal is wrong even if it happens to hold the number. Use is_refusal, which allows for what follows.",
         ),
         Case(
             'is_correct("12 months", "12 weeks")',
             False,
             "The number is right and the unit is wrong. Return False if contradicts(answer, expected). "
             "It comes from groundup.reference.",
-        ),
-        Case(
-            'is_correct("Yes, there is no limit.", "No")',
-            False,
-            'The word "no" is there, but the answer is yes. Ask contradicts even when no number is expected.',
         ),
         Case(
             'is_correct("12 months, or 12 weeks for interns.", "12 weeks")',

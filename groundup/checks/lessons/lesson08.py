@@ -150,6 +150,8 @@ RAG_AGENT = Exercise(
 ITEMS = 'items = [{"question": "x", "expected": "1"}, {"question": "4", "expected": "4"}]'
 SUMMARY = "[(r.answer, r.correct, r.error) for r in result]"
 
+NO_ANSWER = "No answer is wrong, but it is not an error. Check for None before you call is_correct."
+
 EVALUATE_SYSTEM = Exercise(
     "evaluate_system",
     hints=[
@@ -168,7 +170,8 @@ EVALUATE_SYSTEM = Exercise(
         Case(
             "evaluate_system(lambda question: None, items)",
             [(None, False, None), (None, False, None)],
-            "No answer is wrong, but it is not an error. Check for None before you call is_correct.",
+            NO_ANSWER,
+            [(Raises(TypeError, "NoneType"), NO_ANSWER)],
             setup=ITEMS,
             look=SUMMARY,
         ),

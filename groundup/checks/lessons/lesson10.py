@@ -1,6 +1,6 @@
 """Lesson 10: what can check without an opinion?"""
 
-from groundup.checks.spec import Case, Exercise, Where, when
+from groundup.checks.spec import Case, Exercise, Raises, Where, when
 from groundup.reference import Verdict, verdict_from
 
 SCHEMA = 'schema = {"properties": {"n": {"type": "number"}}, "required": ["n"]}'
@@ -134,6 +134,8 @@ VERIFY_EVIDENCE = Exercise(
 
 VERDICTS = "verdicts = [Verdict(10, []), Verdict(8, []), Verdict(5, []), Verdict(9, [])]"
 
+NO_VERDICT = "A verdict of None has no score, and is no pass."
+
 COUNT_ERRORS = Exercise(
     "count_errors",
     hints=[
@@ -153,7 +155,12 @@ COUNT_ERRORS = Exercise(
             "A score of exactly 8 passes. A right answer that failed is a false alarm.",
             setup=VERDICTS,
         ),
-        Case("count_errors([None, None], [True, False])", (0, 1), "A verdict of None has no score, and is no pass."),
+        Case(
+            "count_errors([None, None], [True, False])",
+            (0, 1),
+            NO_VERDICT,
+            [(Raises(AttributeError, "NoneType"), NO_VERDICT)],
+        ),
         Case("count_errors([Verdict(9, [])], [True], threshold=10)", (0, 1), "Use the threshold that you are given."),
     ],
 )

@@ -281,6 +281,12 @@ RUN_REFLEXION_LOOP = Exercise(
             'run_reflexion_loop("task", **roles)',
             (1, []),
             "A verdict of None says nothing about the answer. Do not reflect on it, but do try again.",
+            [
+                (
+                    Raises(AttributeError, "NoneType"),
+                    "A verdict of None has no score. Test for None first, and try again.",
+                )
+            ],
             setup=roles(None, 9, 9),
             look="result.answer, reflected",
             about="the answer, and the answers that were reflected on",

@@ -231,10 +231,11 @@ RUN_WITH_MEMORY = Exercise(
             [[("kitten toy", "7")]],
             "The generator should be given what was recalled: hand the loop what with_recall returns.",
             [
+                (Raises(TypeError, "examples"), "The generator needs what was recalled: use what with_recall returns."),
                 (
                     Raises(GroundupError, "confidence"),
                     'The sixth field of a Memory is its confidence. Write source="verifier".',
-                )
+                ),
             ],
             setup=stored('"episode", "pets", "kitten toy", "7"') + "\n" + roles(9),
             look="seen",

@@ -191,8 +191,8 @@ COORDINATE = Exercise(
         Case(
             CALL,
             (REFUSAL, TO_THE_FACT),
-            "A model may refuse in its own words. Test with is_refusal, and answer REFUSAL.",
-            setup=_team(retrieval="The passages do not mention hats."),
+            "A model may add words after its refusal. Test with is_refusal, and answer REFUSAL.",
+            setup=_team(retrieval=f"{REFUSAL} You could ask the shop."),
             look=ENDING,
         ),
         Case(

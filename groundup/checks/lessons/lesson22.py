@@ -61,7 +61,13 @@ ANSWER_CALL = Exercise(
         Case(
             f'answer_call(5, {{"name": ["shout"]}}, {SHOUT})',
             error(5, -32602),
-            "The name may be any JSON, and a list cannot be looked up in a dict. Check that it is a str first.",
+            "A name that is no str is an unknown tool.",
+            [
+                (
+                    Raises(TypeError, "unhashable"),
+                    "The name may be any JSON. Check that it is a str before you look it up.",
+                )
+            ],
         ),
         Case(
             f'answer_call(6, {{"name": "shout"}}, {SHOUT})',

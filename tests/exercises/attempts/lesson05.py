@@ -2,8 +2,10 @@ ATTEMPTS = {
     "write_grounding": [
         r"""def write_grounding():
     rule = f"Quote a passage after EVIDENCE:, then reply after ANSWER:. If you cannot, say {REFUSAL}"
-    return rule, [["Pool: It opens at 7.\n\nQuestion: When does it open?", "EVIDENCE: It opens at 7.\nANSWER: 7"]]""",
-        ("and ANSWER: {REFUSAL}", "and say so", "Put REFUSAL in the rule"),
+    return rule, [["Pool: It opens at 7.\n\nQuestion: When does it open?", "EVIDENCE: “It opens at 7”\nANSWER: 7"]]""",
+        ("and ANSWER: {REFUSAL}", "and say so", "put it in with an f-string"),
+        ("and ANSWER: {REFUSAL}", "and ANSWER: REFUSAL", "REFUSAL is a variable"),
+        (r"none\nANSWER: {REFUSAL}", r"none\nANSWER: {'REFUSAL'}", "REFUSAL is a variable"),
         (r"none\nANSWER: {REFUSAL}", r"Students pay $9.\nANSWER: {9}", "copy words from the passages"),
         ("Zoo: Adults", "Acme: Adults", "another subject"),
         ("rule, [(prompt,", "rule, [(prompt, prompt,", "pair of texts"),
@@ -52,7 +54,6 @@ ATTEMPTS = {
         ("set(numbers_in(expected)) <= set(numbers_in(answer))", "expected in answer", "Compare numbers"),
         ("if is_refusal(answer) or", "if answer == REFUSAL or", "A refusal is wrong"),
         (" or contradicts(answer, expected):", ":", "the unit is wrong"),
-        ("or contradicts(answer, expected):", "or numbers_in(expected) and contradicts(answer, expected):", "is yes"),
         ("or contradicts(answer, expected):", "or contradicts(expected, answer):", "Check the order"),
         ("= str(expected)", '= str(expected or "")', "0 is an answer"),
         ("return is_refusal(answer)", "return True", "only a refusal"),

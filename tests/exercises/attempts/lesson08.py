@@ -30,7 +30,7 @@ def rag_agent(question, library, tools=TOOLS, rule=AGENT_RULE, examples=DOCUMENT
     return list(map(one, questions))""",
         ('system(item["question"])', "system(item)", "answer key"),
         ("except Exception", "except KeyError", "ended the whole run"),
-        ("answer is not None and ", "", "is None"),
+        ("answer is not None and ", "", "not an error"),
     ],
     "wilson_interval": [
         """def wilson_interval(correct, total, z=1.96):

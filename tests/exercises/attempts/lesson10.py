@@ -33,6 +33,6 @@ ATTEMPTS = {
     return pairs[True, False], pairs[False, True]""",
         ("return false_passes, false_alarms", "return false_alarms, false_passes", "wrong way round"),
         (">= threshold", "> threshold", "exactly 8"),
-        ("verdict is not None and ", "", "is None"),
+        ("verdict is not None and ", "", "no pass"),
     ],
 }

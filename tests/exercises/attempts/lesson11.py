@@ -52,6 +52,6 @@ ATTEMPTS = {
         ("break", "pass", "Stop there"),
         ("lessons = add_lesson(", "add_lesson(", "never reached the generator"),
         (" and attempt + 1 < max_iterations", "", "wastes a call"),
-        ("verdict is not None and ", "", "is None"),
+        ("verdict is not None and ", "", "verdict of None"),
     ],
 }

@@ -51,7 +51,7 @@ ATTEMPTS = {
     return outcome""",
         ("episode, outcome.passed", "episode, True", "No attempt passed"),
         (", max_iterations=max_iterations", "", "Hand max_iterations on"),
-        ("generate = with_recall(", "with_recall(", "stopped with the error"),
+        ("generate = with_recall(", "with_recall(", "what was recalled"),
     ],
     "critique_code": [
         """def critique_code(code, tests):

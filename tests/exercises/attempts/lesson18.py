@@ -48,7 +48,7 @@ ATTEMPTS = {
         ('hand_to("reworder", question))', 'hand_to("reworder", question) and question)', "reworded question"),
         ("calculator_task(fact, question))", "calculator_task(fact, handovers[1].reply))", "never reached"),
         ("not fact or is_refusal(fact)", "False", "not a fact"),
-        ("or is_refusal(fact)", "or fact == REFUSAL", "its own words"),
+        ("or is_refusal(fact)", "or fact == REFUSAL", "add words"),
         ("not fact or ", "", "was empty"),
         ("NO_SUM + fact if", "fact if", "price of six"),
         ('result.startswith("error")', "False", "meant for the coordinator"),

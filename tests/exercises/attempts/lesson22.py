@@ -10,7 +10,7 @@ ATTEMPTS = {
             said = "error: the input is missing"
     return rpc_result(request_id, text_result(said, said[:5] == "error"))""",
         ('text.startswith("error")', "False", "isError true"),
-        ("not isinstance(name, str) or ", "", "stopped with the error"),
+        ("not isinstance(name, str) or ", "", "any JSON"),
         ('rpc_error(request_id, INVALID_PARAMS, f"Unknown tool: {name}")', "rpc_result(request_id, {})", "No tool ran"),
     ],
     "answer_line": [
