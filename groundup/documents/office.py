@@ -1,6 +1,7 @@
 """Read PDFs and the files of office programs, whatever their names say. Nothing leaves this machine."""
 
 import io
+import re
 import zipfile
 from importlib import import_module
 
@@ -13,6 +14,7 @@ from groundup.documents.sections import assemble
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapping of a new Office file that has a password
 READERS = {"pdf": "pdf", "docx": "word", "rtf": "rich_text", "pptx": "slides", "xlsx": "workbook", "epub": "ebook"}
 TEXT_PARTS = (".xml", ".rels", ".xhtml", ".html", ".htm")
+STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 OLD_FORMAT = (
     "is in an old format, in which hidden text and slides are read, and raised or struck-out figures can run "
     "together. To have it read as it looks, save it as .{}x."
@@ -30,9 +32,22 @@ def read(data: bytes) -> Content:
         with zipfile.ZipFile(io.BytesIO(data)) as package:
             if sum(part.file_size for part in package.infolist() if part.filename.endswith(TEXT_PARTS)) > MAX_BYTES:
                 raise Unreadable(f"is over {SIZE_LIMIT} once it is unpacked. Split it up.")
+            is_strict = "_rels/.rels" in package.namelist() and b"purl.oclc.org" in package.read("_rels/.rels")
+        if is_strict and kind in ("xlsx", "pptx"):
+            data = _from_strict(data)
     if kind in ("odt", "ods", "odp"):
         return open_document.read(data, kind)
     if reader := ("old_workbook" if kind == "xlsx" else None) if is_old else READERS.get(str(kind)):
         content: Content = import_module(f"groundup.documents.{reader}").read(data)
         return content
     return assemble(converted.blocks_of(data, kind)).noting(OLD_FORMAT.format(kind))
+
+
+def _from_strict(data: bytes) -> bytes:
+    """Office's "Strict" files differ by their namespaces, and openpyxl and python-pptx know only the usual ones."""
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(buffer := io.BytesIO(), "w") as target:
+        for name in source.namelist():
+            target.writestr(
+                name, STRICT_NAMESPACE.sub(rb"http://schemas.openxmlformats.org/\1/2006/", source.read(name))
+            )
+    return buffer.getvalue()

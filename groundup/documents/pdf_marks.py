@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import pdf_inspector
 
@@ -14,6 +14,13 @@ from groundup.documents.marks import Span, spelt_out
 RISE = (0.15, 0.75)  # how far a raised figure stands above its line, as a share of the line's size
 MIDDLE = (0.3, 0.7)  # where a stroke crosses the words that it strikes out, as a share of their height
 NARROW = ".,:;'!()il "
+
+
+class Figure(NamedTuple):
+    text: str
+    x: float
+    width: float
+    baseline: float  # from the top of the page
 
 
 def raised_by_page(data: bytes) -> dict[int, list[Any]]:
@@ -41,11 +48,13 @@ class PageMarks:
 
     def __init__(self, page: Any, raised: list[Any]) -> None:
         self._lines = []
+        # On a page that is turned, pdf-inspector's places are off by its whole width or height.
+        placed = [Figure(each.text, each.x % page.width, each.width, -each.y % page.height) for each in raised]
         level = [each for each in page.vector_graphics.lines if abs(each.y1 - each.y2) < 0.5]
         for line in page.text_items:
             strokes = [each for each in level if MIDDLE[0] < (each.y1 - line.y) / (line.height or 1) < MIDDLE[1]]
             strokes = [each for each in strokes if _keeps_to_the_text(each, line.height, page.text_items)]
-            figures = [each for each in raised if 0 <= page.height - each.y - line.y <= line.height + 1]
+            figures = [each for each in placed if 0 <= each.baseline - line.y <= line.height + 1]
             words = line.words if strokes or figures else []
             letters = [letter for word in words for letter in _letters(word, strokes, figures)]
             if any(letter.struck or letter.raised for letter in letters):
@@ -80,7 +89,7 @@ def _keeps_to_the_text(stroke: Any, slack: float, lines: list[Any]) -> bool:
     return all(any(-slack < end - line.x < line.width + slack for line in crossed) for end in ends)
 
 
-def _letters(word: Any, strokes: list[Any], figures: list[Any]) -> Iterator[Span]:
+def _letters(word: Any, strokes: list[Any], figures: list[Figure]) -> Iterator[Span]:
     """Yield each character of a word, with what covers it. Only the word has a place, so theirs are estimated."""
     widths = [1 if character in NARROW else 2 for character in word.text]
     middles = [word.x + word.width * (end - own / 2) / sum(widths) for own, end in zip(widths, accumulate(widths))]

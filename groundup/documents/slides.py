@@ -47,7 +47,7 @@ def _texts(shapes: Iterable[Any]) -> Iterator[str]:
         elif getattr(shape, "has_table", False):
             yield table_text(_table_cells(shape.table), [0] if shape.table.first_row else [])
         elif getattr(shape, "has_chart", False):
-            yield from _chart(shape.chart)
+            yield from _chart(shape.chart.element)
         elif (diagram := shape.element.find(".//{*}relIds")) is not None:  # SmartArt keeps its words in another part
             yield _text(etree.fromstring(shape.part.related_part(attribute(diagram, "dm")).blob))
         elif not (shape.is_placeholder and shape.placeholder_format.type in FURNITURE):
@@ -61,16 +61,16 @@ def _table_cells(table: Any) -> Iterator[Cell]:
                 yield Cell(r, c, _text(cell._tc), cell.span_height, cell.span_width)
 
 
-def _chart(chart: Any) -> Iterator[str]:
-    """A chart is given as the table that it was drawn from."""
-    if chart.has_title:
-        yield _text(chart.chart_title.element)
-    for plot in chart.plots:
-        cells = [Cell(row, 0, label) for row, label in enumerate(plot.categories, start=1)]
-        for column, series in enumerate(plot.series, start=1):
-            values = ["" if value is None else f"{value:.15g}" for value in series.values]
-            cells += [Cell(row, column, text) for row, text in enumerate([series.name, *values])]
-        yield table_text(cells, [0])
+def _chart(chart: Element) -> Iterator[str]:
+    """A chart is given as the table that it was drawn from. python-pptx's own model lacks some kinds, such as 3D."""
+    yield from map(_text, chart.findall("{*}chart/{*}title"))
+    cells = []
+    for column, series in enumerate(chart.iter("{*}ser"), start=1):
+        cells.append(Cell(0, column, series.findtext("{*}tx//{*}v") or ""))
+        for name, place in ("cat", 0), ("xVal", 0), ("val", column), ("yVal", column):
+            for point in series.findall(f"{{*}}{name}//{{*}}pt"):
+                cells.append(Cell(int(point.get("idx", "0")) + 1, place, point.findtext("{*}v") or ""))
+    yield table_text(cells, [0])
 
 
 def _text(element: Element) -> str:

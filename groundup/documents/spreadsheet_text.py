@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 import clevercsv
 from clevercsv.dialect import SimpleDialect
@@ -25,7 +26,8 @@ def read(data: bytes) -> Content:
     opens_and_never_closes = re.search(r'(?m)(^|[,;\t|]) *"[^"\n]*$', sample)
     has_stray_quotes = opens_and_never_closes and not dialect.quotechar
     rows = _rows(text, dialect.delimiter or "\0", csv.QUOTE_NONE if has_stray_quotes else csv.QUOTE_MINIMAL)
-    _check_widths(rows)
+    for table in _tables(rows):
+        _check_widths(table)
     cells = (Cell(r, c, cell) for r, row in enumerate(rows.values()) for c, cell in enumerate(row))
     return assemble([Block(table_text(cells))])
 
@@ -50,6 +52,22 @@ def _rows(text: str, separator: str, quoting: int) -> dict[int, list[str]]:
     return rows
 
 
+def _tables(rows: dict[int, list[str]]) -> Iterator[dict[int, list[str]]]:
+    """After a blank line, a row with no figure in it may head another table, of another width."""
+    table: dict[int, list[str]] = {}
+    follows_a_blank = False
+    for line, row in rows.items():
+        if follows_a_blank and row and not _has_figures(row):
+            yield table
+            table = {}
+        table[line], follows_a_blank = row, not row
+    yield table
+
+
+def _has_figures(row: list[str]) -> bool:
+    return any(re.fullmatch(r"[\W\d]+", cell) and FIGURE.match(cell) for cell in row)
+
+
 def _check_widths(rows: dict[int, list[str]]) -> None:
     """A separator inside a cell, as in an unquoted 1,200, would move figures under the wrong headings."""
     wide = [row for row in rows.values() if len(row) > 1]
@@ -58,8 +76,8 @@ def _check_widths(rows: dict[int, list[str]]) -> None:
     usual = Counter(map(len, wide)).most_common(1)[0][0]
     first_usual = next(place for place, row in enumerate(wide) if len(row) == usual)
     # Narrower rows may be notes above the headings. If figures come straight after them, they were the headings.
-    has_figures = any(re.fullmatch(r"[\W\d]+", cell) and FIGURE.match(cell) for cell in wide[first_usual])
-    width = max(map(len, wide[: first_usual + (not first_usual or not has_figures)]))
+    is_data = first_usual > 0 and _has_figures(wide[first_usual])
+    width = max(map(len, wide[: first_usual if is_data else first_usual + 1]))
     for line, row in rows.items():
         if "".join(row[width:]).strip():
             raise Unreadable(

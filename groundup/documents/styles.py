@@ -7,6 +7,7 @@ from lxml.html import HtmlElement
 
 STRUCK, RAISED = "data-struck", "data-raised"
 ZERO = re.compile(r"0*\.?0+([a-z]+|%)?")
+FAR_OFF = re.compile(r"-(999|\d{4,})(px|em|rem)")
 LIFT = re.compile(r"-0?\.[3-9]\d*em")
 
 
@@ -40,6 +41,10 @@ def _is_hidden(element: HtmlElement, style: dict[str, str]) -> bool:
     if element.get("hidden") not in (None, "until-found") or style.get("display") == "none":
         return True
     if style.get("visibility") in ("hidden", "collapse"):
+        return True
+    if any(FAR_OFF.fullmatch(style.get(side, "")) for side in ("left", "top", "margin-left", "text-indent")):
+        return True
+    if style.get("color") == "transparent" and not any(name.endswith("background-clip") for name in style):
         return True
     if ZERO.fullmatch(style.get("opacity", "")):
         return not any(name.startswith(("transition", "animation")) for name in style)  # or it fades in

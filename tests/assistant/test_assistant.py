@@ -80,9 +80,8 @@ def test_wrong_arithmetic_is_a_flaw(toys):
     assert (response.status, response.flaws) == ("unverified", ["The calculation 7 * 3 * 2 really gives 42."])
 
 
-@pytest.mark.parametrize("evidence", ["A cat eats free mice.", "none"])
-def test_a_quotation_that_is_in_no_passage_is_never_a_source(toys, evidence):
-    response, _ = answer("What does a cat eat?", said("Free mice.", evidence), config=ONCE)
+def test_a_quotation_that_is_in_no_passage_is_never_a_source(toys):
+    response, _ = answer("What does a cat eat?", said("Free mice.", "A cat eats free mice."), config=ONCE)
     assert (response.status, response.sources) == ("unverified", [])
 
 

@@ -118,6 +118,17 @@ def test_a_range_broken_between_lines_stays_two_figures():
     assert re.search("10- ?12 days", pdf.read(drawn(column(["It takes 10-", "12 days."]))).text)
 
 
+def test_a_raised_figure_on_a_page_that_is_turned():
+    canvas = Canvas(io.BytesIO(), pagesize=(842, 595))
+    canvas.setPageRotation(90)
+    canvas.translate(595, 0)
+    canvas.rotate(90)
+    line = Paragraph("Up to 10<super>3</super> things.")
+    line.wrap(400, 100)
+    line.drawOn(canvas, 100, 400)
+    assert pdf.read(canvas.getpdfdata()).text == "Up to 10^3 things."
+
+
 def test_an_underline_or_a_charts_grid_strikes_nothing_out():
     assert flowed(Paragraph("Pay <u>50</u> dollars.")) == "Pay 50 dollars."
     canvas = Canvas(io.BytesIO())

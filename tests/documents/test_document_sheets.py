@@ -1,6 +1,7 @@
 """What a workbook or a CSV file becomes."""
 
 import io
+import re
 import zipfile
 from datetime import date, datetime, timedelta
 
@@ -111,6 +112,15 @@ def test_formatting_in_the_farthest_cell_costs_nothing():
     assert read(sheet).text == "| a | b |"
 
 
+def test_a_workbook_in_offices_strict_form():
+    usual = rb"http://schemas\.openxmlformats\.org/(spreadsheetml|officeDocument)/2006/"
+    source = zipfile.ZipFile(io.BytesIO(saved(sheet_of(["a", 1]))))
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as target:
+        for name in source.namelist():
+            target.writestr(name, re.sub(usual, rb"http://purl.oclc.org/ooxml/\1/", source.read(name)))
+    assert office.read(buffer.getvalue()).text == "| a | 1 |"
+
+
 def test_the_unpacked_size_is_limited():
     with zipfile.ZipFile(buffer := io.BytesIO(saved(sheet_of(["a"]))), "a", zipfile.ZIP_DEFLATED) as package:
         package.writestr("xl/worksheets/sheet2.xml", b" " * MAX_BYTES)
@@ -126,14 +136,15 @@ def test_the_unpacked_size_is_limited():
         ('Item,Size\nMonitor,27"\nDesk,"1,200 mm"\n', 'Item|Size/Monitor|27"/Desk|1,200 mm'),
         ('a, b\n"x, y" , "two\nlines"\n', "a|b/x, y|two lines"),
         ("Path,Owner\nC:\\\\a\\,'Sam'\nD:\\b,O'Neil\n", "Path|Owner/C:\\\\a\\|'Sam'/D:\\b|O'Neil"),
+        ("a,b\nx,1\ny,2\n\nc,d,e\nz,3,4\n", "a|b|/x|1|/y|2|//c|d|e/z|3|4"),
         ("Rule\nWipe your feet\nShut the door\n", "Rule/Wipe your feet/Shut the door"),
         ("a,b\n" + "x,1\n" * 9000 + '"y,z",2\n', "a|b/" + "x|1/" * 9000 + "y,z|2"),
     ],
-    ids=["semicolons", "stray quote", "inches", "spaces", "backslashes", "one column", "late quotes"],
+    ids=["semicolons", "stray quote", "inches", "spaces", "backslashes", "two tables", "one column", "late quotes"],
 )
 def test_a_csv_files_cells(source, rows):
     lines = spreadsheet_text.read(source.encode()).text.splitlines()
-    assert "/".join(line[2:-2].replace(" | ", "|") for line in lines) == rows
+    assert "/".join(line[2:-2].replace(" | ", "|").strip() for line in lines) == rows
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,8 @@ def test_a_table_and_a_chart(deck):
     data = CategoryChartData()
     data.categories = ["May", "June"]
     data.add_series("Sales", [1.5, -2])
-    deck.slides[0].shapes.add_chart(XL_CHART_TYPE.LINE, *BOX, data)
+    plot = deck.slides[0].shapes.add_chart(XL_CHART_TYPE.LINE, *BOX, data).chart.element.find(".//{*}lineChart")
+    plot.tag = plot.tag.replace("lineChart", "line3DChart")
     assert sections(deck)[0][1].split("\n\n") == [
         "| Region | Cap |\n| --- | --- |\n| EU | 9 |\n| EU | 8 |",
         "|  | Sales |\n| --- | --- |\n| May | 1.5 |\n| June | -2 |",

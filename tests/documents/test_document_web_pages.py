@@ -49,6 +49,7 @@ def test_title(source, title, text):
         ("<style>i{visibility:hidden} b{font-size:0} u{opacity:0}</style><i>1</i><b>2</b><u>3</u>0", "0"),
         ("<style>@media print{p{display:none}} p{color:</style><p>Shown", "Shown"),
         ("<style>p{display:none}</style><button aria-controls=a>Why?</button><p id=a>Because", "Why?\n\nBecause"),
+        ("<p style='position:absolute;left:-9999px'>a<p style='color:transparent'>b<p>Shown", "Shown"),
         ("<p style='opacity:0;animation:fade 1s'>Shown", "Shown"),
         ("<style>.up{vertical-align:super}</style>10<span class=up>3</span>", "10^3"),
         ("<del><p>One. Two.<p>Three</del>", "(struck out: One.) (struck out: Two.)\n\n(struck out: Three)"),

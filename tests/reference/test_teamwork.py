@@ -34,7 +34,9 @@ def test_any_other_route_sends_exactly_the_request_of_grounded_rag(index, reply)
     assert model.requests[1:] == alone.requests
 
 
-@pytest.mark.parametrize("replies", [[LOOK_UP, "I don't know."], [LOOK_UP, ""], ["What does a piano cost?"]])
+@pytest.mark.parametrize(
+    "replies", [[LOOK_UP, "EVIDENCE: none\nANSWER: I don't know."], [LOOK_UP, ""], ["What does a piano cost?"]]
+)
 def test_no_sum_is_tried_without_a_fact(index, replies):
     run, _ = run_team(index, "calculate", *replies)
     assert (run.answer, run.handovers[-1].member) == (REFUSAL, "retrieval")

@@ -29,7 +29,7 @@ from groundup.reference import (
         ("7.5", "75", False),
         ("-75", "75", False),
         (REFUSAL, "75", False),
-        ("I don’t know whether it is 75.", "75", False),
+        (f"{REFUSAL} It may be 75.", "75", False),
         ("It is $75.", "75", True),
         ("$1,200.00", "1200", True),
         ("three days", "3", True),

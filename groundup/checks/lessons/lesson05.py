@@ -112,7 +112,10 @@ WRITE_GROUNDING = Exercise(
                     Where("a question in each prompt", lambda got: all("Question: " in pair[0] for pair in got)),
                     'An example should look like the real thing: passages, and then "Question: ".',
                 ),
-                (Where("the sentence in REFUSAL, and not its name", lambda got: "REFUSAL" not in str(got)), A_VARIABLE),
+                (
+                    Where("the sentence in REFUSAL, and not its name", lambda got: "REFUSAL" not in str(got)),
+                    f"Look at your examples. {A_VARIABLE}",
+                ),
                 (
                     Where("replies that quote their passages, or refuse", _quotes_or_refuses),
                     "A model copies what it is shown. After EVIDENCE:, copy words from the passages exactly; "
@@ -286,9 +289,9 @@ IS_CORRECT = Exercise(
             "It comes from groundup.reference.",
         ),
         Case(
-            'is_correct("12 months, or 12 weeks for interns.", "12 weeks")',
-            True,
-            "This answer does give 12 weeks. Check the order: contradicts(answer, expected).",
+            'is_correct("12 months, for everyone.", "12 weeks")',
+            False,
+            "The unit is wrong here too. Check the order: contradicts(answer, expected).",
         ),
         Case('is_correct("45 days", 45)', True, "Here `expected` is a number, not text. Begin with str(expected)."),
         Case('is_correct("It costs $0.", 0)', True, "The number 0 is an answer. Only empty text asks for a refusal."),

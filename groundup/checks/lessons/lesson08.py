@@ -171,7 +171,7 @@ EVALUATE_SYSTEM = Exercise(
             "evaluate_system(lambda question: None, items)",
             [(None, False, None), (None, False, None)],
             NO_ANSWER,
-            [(Raises(TypeError, "NoneType"), NO_ANSWER)],
+            [(Raises(Exception, "NoneType"), NO_ANSWER)],
             setup=ITEMS,
             look=SUMMARY,
         ),

@@ -5,7 +5,7 @@ ATTEMPTS = {
     return rule, [["Pool: It opens at 7.\n\nQuestion: When does it open?", "EVIDENCE: “It opens at 7”\nANSWER: 7"]]""",
         ("and ANSWER: {REFUSAL}", "and say so", "put it in with an f-string"),
         ("and ANSWER: {REFUSAL}", "and ANSWER: REFUSAL", "REFUSAL is a variable"),
-        (r"none\nANSWER: {REFUSAL}", r"none\nANSWER: {'REFUSAL'}", "REFUSAL is a variable"),
+        (r"none\nANSWER: {REFUSAL}", r"none\nANSWER: {'REFUSAL'}", "Look at your examples"),
         (r"none\nANSWER: {REFUSAL}", r"Students pay $9.\nANSWER: {9}", "copy words from the passages"),
         ("Zoo: Adults", "Acme: Adults", "another subject"),
         ("rule, [(prompt,", "rule, [(prompt, prompt,", "pair of texts"),
