@@ -9,14 +9,15 @@ from groundup.reference.given.numbers import numbers_in
 from groundup.reference.given.refusals import is_refusal
 from groundup.reference.given.replies import tidy_reply
 from groundup.reference.given.types import REFUSAL, Answer, Doc, Hit, Question, Result, Run, Step, ToolCall, Verdict
-from groundup.reference.given.words import full_text
+from groundup.reference.given.words import full_text, split_sentences
+from groundup.reference.lesson02 import terms
 from groundup.reference.lesson05 import choose_threshold, cite, grounded_prompt, is_correct, split_reply
 from groundup.reference.lesson06 import calculate
 from groundup.reference.lesson08 import NOTHING_FOUND
 from groundup.reference.lesson10 import (
     evidence_of,
     is_quoted,
-    misquotations,
+    passages_seen,
     quotations,
     verify_evidence,
     with_lessons,
@@ -84,6 +85,13 @@ def read_passages(question: str, passages: list[Doc], lessons: Sequence[str], at
     return Run(answer, [*steps, Step(reply, Answer(answer))], "answered")
 
 
+def adds_its_title(quotation: str, passage: str) -> bool:
+    """Say whether a quotation is a whole sentence of a passage, with a word from the title added: "... in Japan"."""
+    title, _, text = passage.partition(": ")
+    copied = [sentence for sentence in split_sentences(text) if is_quoted(sentence, [quotation])]
+    return bool(copied and (set(terms(quotation)) - set(terms(copied[0]))) & set(terms(title)))
+
+
 def verify_reading(question: str, run: Run) -> Verdict:
     """Check what can be checked exactly: the arithmetic, the numbers and the quotations."""
     if not run.answer:
@@ -95,7 +103,11 @@ def verify_reading(question: str, run: Run) -> Verdict:
     for text, result in workings(run):
         if not any(abs(float(result) - number) < 0.5 for number in written):
             flaws.append(f"The calculation {text} really gives {result}.")
-    flaws += verify_evidence(run.answer, evidence_of(question, run)).flaws + misquotations(run)
+    flaws += verify_evidence(run.answer, evidence_of(question, run)).flaws
+    seen = passages_seen(run)
+    for sentence in quotations(run):
+        if not is_quoted(sentence, seen) and not any(adds_its_title(sentence, passage) for passage in seen):
+            flaws.append(f"No search result has these exact words: {sentence}")
     return verdict_from(flaws) if quotations(run) else Verdict(1, [*flaws, "It quoted no evidence."])
 
 

@@ -66,6 +66,20 @@ def test_an_answer_with_a_doubt_in_it_is_shown(toys, text):
     assert (response.answer, response.status) == (text, "answered")
 
 
+@pytest.mark.parametrize(
+    ("quotation", "status"),
+    [
+        ("A cat costs $7 per day in Japan.", "answered"),
+        ("A cat costs $7 per day in Sweden.", "unverified"),
+        ("A cat never costs $7 in Japan.", "unverified"),
+    ],
+)
+def test_a_quotation_may_add_a_word_of_its_own_title(toys, quotation, status):
+    docs = make_docs("Japan > fees: A cat costs $7 per day.", "Sweden > fees: A cat costs $9 per day.")
+    response, _ = answer(COST, said("$7", quotation), docs=docs, config=ONCE)
+    assert (response.status, response.sources[0]["title"]) == (status, "Japan > fees")
+
+
 def test_a_calculation_across_two_passages_cites_both(toys):
     docs = make_docs("A cat costs $7 per day.", "A cat naps.", "The first day is free for a cat.")
     reply = said("$14", docs[0]["text"], docs[2]["text"]).replace("ANSWER", "CALCULATION: (3 - 1) * $7 = $14\nANSWER")
