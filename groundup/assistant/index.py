@@ -107,8 +107,10 @@ class Index:
             )
 
     def hashes(self) -> dict[str, str]:
-        """Return the `content_hash` of each file that the index holds."""
-        rows = self._run("SELECT name, fingerprint FROM documents") if self.path.exists() else []
+        """Return the `content_hash` of each file that the index holds. A damaged one must not stop `forget`."""
+        rows = []
+        with suppress(GroundupError):
+            rows = self._run("SELECT name, fingerprint FROM documents") if self.path.exists() else []
         return {name: fingerprint.rpartition(":")[2] for name, fingerprint in rows}
 
     def _stamps(self) -> list[object]:

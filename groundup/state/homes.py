@@ -27,7 +27,8 @@ def homes_near(places: Iterable[Path]) -> list[Path]:
     for place in places:
         above = [folder for each in (place, *place.parents) for folder in (each, each / WORKSPACE)]
         found += [folder / STATE_FOLDER for folder in (*above, *_below(place))]
-    return list(dict.fromkeys(each.resolve() for each in found if is_ours(each, Path.cwd())))
+    ours = [each for each in found if is_ours(each, Path.cwd()) and os.access(each, os.X_OK)]
+    return list(dict.fromkeys(each.resolve() for each in ours))
 
 
 def _listed() -> Store:

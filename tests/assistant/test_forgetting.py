@@ -152,6 +152,12 @@ def test_finding_nothing_is_no_success_and_names_what_may_be_meant(folder, capsy
     assert "Removed" not in output.out and f'groundup forget "{identity_of(folder)}"' in output.err
 
 
+def test_a_damaged_index_is_removed_too(folder):
+    Assistant.open(folder).index.path.write_text("A cat, and no database.")
+    assert main(["forget", str(folder), "--yes"]) == 0
+    assert holding("cat") == set()
+
+
 def test_a_copy_that_stays_is_named(folder, capsys):
     other = shutil.copytree(folder, folder.with_name("docs 2"))
     for path in folder, other:
