@@ -7,6 +7,7 @@ from groundup.reference.given.contradictions import contradicts
 from groundup.reference.given.numbers import numbers_in
 from groundup.reference.given.refusals import is_refusal
 from groundup.reference.given.replies import tidy_reply
+from groundup.reference.given.turns import worked_prompt
 from groundup.reference.given.types import REFUSAL, Doc, VectorIndex
 from groundup.reference.given.words import split_sentences
 from groundup.reference.lesson01 import build_prompt
@@ -177,10 +178,7 @@ def declines(question: str, answer: str) -> bool:
     """Say whether an answer refuses, in any words. Unless they are the ones that we dictated, the model decides."""
     if is_refusal(answer):
         return True
-    messages = [{"role": "system", "content": DECLINING_RULE}]
-    for prompt, reply in DECLINING_EXAMPLES:
-        messages += [{"role": "user", "content": prompt}, {"role": "assistant", "content": reply}]
-    messages.append({"role": "user", "content": f"Question: {question}\n\nAnswer: {answer}"})
+    messages = worked_prompt(DECLINING_RULE, DECLINING_EXAMPLES, f"Question: {question}\n\nAnswer: {answer}")
     return "DECLINES" in ask(messages, max_tokens=20).upper()
 
 
