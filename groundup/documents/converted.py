@@ -21,13 +21,23 @@ LIST_STYLES = {"decimal": "1", "lower_alpha": "a", "upper_alpha": "A", "lower_ro
 
 def edited(data: bytes, wanted: Callable[[str], object], edit: Callable[[dict[str, Element]], None]) -> bytes:
     """Return a package whose `wanted` parts have been changed by `edit`, which gets them by name."""
-    parser = etree.XMLParser(resolve_entities=False, recover=True)
+    with zipfile.ZipFile(io.BytesIO(data)) as source:
+        trees = {name: parse_xml(source.read(name)) for name in filter(wanted, source.namelist())}
+    edit(trees)
+    return repacked(data, lambda name, part: etree.tostring(trees[name].getroottree()) if name in trees else part)
+
+
+def repacked(data: bytes, change: Callable[[str, bytes], bytes]) -> bytes:
+    """Return a package in which each part is what `change` makes of its name and contents."""
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(buffer := io.BytesIO(), "w") as target:
-        trees = {name: etree.fromstring(source.read(name), parser) for name in filter(wanted, source.namelist())}
-        edit(trees)
         for name in dict.fromkeys(source.namelist()):
-            target.writestr(name, etree.tostring(trees[name].getroottree()) if name in trees else source.read(name))
+            target.writestr(name, change(name, source.read(name)))
     return buffer.getvalue()
+
+
+def parse_xml(part: bytes) -> Element:
+    """An entity is left as it is, since it could pull in another file."""
+    return etree.fromstring(part, etree.XMLParser(resolve_entities=False, recover=True))
 
 
 def attributes(element: Element) -> dict[str, str]:

@@ -9,22 +9,22 @@ from lxml import etree
 
 from groundup.documents.characters import one_line, text_of
 from groundup.documents.content import Block, Content, Unreadable
+from groundup.documents.converted import parse_xml
 from groundup.documents.html_blocks import blocks_of, parse_html
 from groundup.documents.sections import assemble
 
 
 def read(data: bytes) -> Content:
-    parser = etree.XMLParser(resolve_entities=False, recover=True)
     blocks: list[Block] = []
     with zipfile.ZipFile(io.BytesIO(data)) as book:
         if "META-INF/rights.xml" in book.namelist():
             raise Unreadable("is locked against copying (DRM). Use a copy that is not.")
-        container = etree.fromstring(book.read("META-INF/container.xml"), parser)
+        container = parse_xml(book.read("META-INF/container.xml"))
         index = container.findall(".//{*}rootfile")[0].get("full-path", "")
-        package = etree.fromstring(book.read(index), parser)
+        package = parse_xml(book.read(index))
         files = {item.get("id"): _beside(index, item.get("href", "")) for item in package.iter("{*}item")}
         for name in (files[entry.get("idref")] for entry in package.iter("{*}itemref")):
-            chapter = etree.fromstring(book.read(name), parser)
+            chapter = parse_xml(book.read(name))
             for link in chapter.findall(".//{*}link[@rel='stylesheet']"):
                 if (sheet := _beside(name, link.get("href", ""))) in book.namelist():
                     link.tag, link.text = "style", text_of(book.read(sheet))

@@ -13,6 +13,7 @@ from groundup.documents.sections import assemble
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapping of a new Office file that has a password
 READERS = {"pdf": "pdf", "docx": "word", "rtf": "rich_text", "pptx": "slides", "xlsx": "workbook", "epub": "ebook"}
+OLD_READERS = {"xlsx": "old_workbook"}  # anydoc has one name for both kinds of workbook
 TEXT_PARTS = (".xml", ".rels", ".xhtml", ".html", ".htm")
 STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 OLD_FORMAT = (
@@ -37,7 +38,7 @@ def read(data: bytes) -> Content:
             data = _from_strict(data)
     if kind in ("odt", "ods", "odp"):
         return open_document.read(data, kind)
-    if reader := ("old_workbook" if kind == "xlsx" else None) if is_old else READERS.get(str(kind)):
+    if reader := (OLD_READERS if is_old else READERS).get(str(kind)):
         content: Content = import_module(f"groundup.documents.{reader}").read(data)
         return content
     return assemble(converted.blocks_of(data, kind)).noting(OLD_FORMAT.format(kind))
@@ -45,9 +46,5 @@ def read(data: bytes) -> Content:
 
 def _from_strict(data: bytes) -> bytes:
     """Office's "Strict" files differ by their namespaces, and openpyxl and python-pptx know only the usual ones."""
-    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(buffer := io.BytesIO(), "w") as target:
-        for name in source.namelist():
-            target.writestr(
-                name, STRICT_NAMESPACE.sub(rb"http://schemas.openxmlformats.org/\1/2006/", source.read(name))
-            )
-    return buffer.getvalue()
+    usual = rb"http://schemas.openxmlformats.org/\1/2006/"
+    return converted.repacked(data, lambda _name, part: STRICT_NAMESPACE.sub(usual, part))
