@@ -40,21 +40,25 @@ def find(docs: str) -> list[Kept]:
     typed = Path(os.path.expanduser(docs)).absolute()
     tops = {top, Path(identity_of(typed.parent), os.path.normcase(typed.name))} if typed.is_symlink() else {top}
     hashes = {content_hash(file) for file in files_in(top)}
+    nearby = {path for each in tops for path in _above_and_below(each)}
     found = []
     for folder in homes_near([Path.cwd(), top, top.parent]):
         with using_home(folder):
-            found.append(_find_here(tops, hashes))
+            found.append(_find_here(tops, nearby, hashes))
     return found
 
 
-def _find_here(tops: set[Path], hashes: set[str]) -> Kept:
+def _above_and_below(top: Path) -> list[str]:
+    """An index from the first release does not know its own path, so each of these is tried."""
+    below = [os.path.join(parent, name) for parent, folders, files in os.walk(top) for name in folders + files]
+    return [*map(str, (top, *top.parents)), *below]
+
+
+def _find_here(tops: set[Path], nearby: set[str], hashes: set[str]) -> Kept:
     def is_within(path: Path) -> bool:
         return any(each.is_relative_to(top) for top in tops for each in (path, Path(identity_of(path))))
 
-    names = {*known_paths(), *(store.name for store in memories.stores() if os.path.isabs(store.name))}
-    for top in tops:  # an index from the first release does not know its own path
-        below = [os.path.join(parent, name) for parent, folders, files in os.walk(top) for name in folders + files]
-        names |= {*map(str, (top, *top.parents)), *below}
+    names = {*nearby, *known_paths(), *(store.name for store in memories.stores() if os.path.isabs(store.name))}
     indexes = {index.name: index for index in map(Index, names) if any(map(Path.exists, _paths_of(index)))}
     kept = Kept(home())
     for name, index in sorted(indexes.items()):

@@ -58,7 +58,7 @@ class Index:
         """Return the documents as they are now. Files that are gone, or cannot be read, are forgotten."""
         self._source = self._source and os.path.abspath(self._source)  # the current folder may change
         stamps = self._stamps()
-        saved = dict(self._run("SELECT name, fingerprint FROM documents")) if self.path.exists() else {}
+        saved = self._fingerprints()
         fingerprints: dict[Path, str] = {}
         current: set[str] = set()
 
@@ -108,10 +108,13 @@ class Index:
 
     def hashes(self) -> dict[str, str]:
         """Return the `content_hash` of each file that the index holds. A damaged one must not stop `forget`."""
-        rows = []
-        with suppress(GroundupError):
-            rows = self._run("SELECT name, fingerprint FROM documents") if self.path.exists() else []
-        return {name: fingerprint.rpartition(":")[2] for name, fingerprint in rows}
+        try:
+            return {name: fingerprint.rpartition(":")[2] for name, fingerprint in self._fingerprints().items()}
+        except GroundupError:
+            return {}
+
+    def _fingerprints(self) -> dict[str, str]:
+        return dict(self._run("SELECT name, fingerprint FROM documents")) if self.path.exists() else {}
 
     def _stamps(self) -> list[object]:
         stamps: list[object] = []
