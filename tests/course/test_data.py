@@ -8,6 +8,7 @@ import pytest
 
 import acme_datasets as data
 from groundup import reference, set_today
+from groundup.models.request import digest
 
 HANDBOOK = {doc["id"]: doc["text"] for doc in data.HANDBOOK}
 
@@ -70,25 +71,30 @@ def test_the_reflector_is_told_nothing_about_the_tasks():
     assert not [word for word in ("search", "calculat", "round ", "categor", "currenc", "json") if word in prompt]
 
 
-def test_a_two_fact_question_needs_two_documents():
+def test_the_two_fact_test_set_is_frozen():
+    test = data.TWO_FACT_QUESTIONS["test"]
+    assert (len(test), digest(test)) == (80, "368dfa80b2d925b1c35e")
+
+
+def test_a_two_fact_question_needs_two_sentences():
     dev, test = data.TWO_FACT_QUESTIONS["dev"], data.TWO_FACT_QUESTIONS["test"]
-    assert len(test) == len(data.EXPENSE_NOTES["test"]) == 60
     assert not {fact for item in dev for fact in item["evidence"]} & {f for item in test for f in item["evidence"]}
     for item in dev + test:
-        assert len(set(item["sources"])) == (2 if item["expected"] else 1)
         for fact, source in zip(item["evidence"], item["sources"], strict=True):
             assert fact in reference.split_sentences(HANDBOOK[source])
-        if item["expected"]:
-            assert not any(
-                reference.is_correct(text, item["expected"]) for text in [item["question"], *item["evidence"]]
-            )
-        if item["kind"] == "two parts":
-            assert reference.is_correct(" ".join(item["evidence"]), item["expected"])
-        elif item["expected"]:
+        assert len(set(item["evidence"])) == (2 if item["expected"] else 1)
+        if not item["expected"]:
+            continue
+        gives_it = [reference.is_correct(text, item["expected"]) for text in [item["question"], *item["evidence"]]]
+        assert gives_it == [False, False, item["kind"] == "chain"], item
+        assert len(set(item["sources"])) == 2 or item["kind"] == "chain"
+        if item["kind"] in ("two parts", "two names"):
+            assert reference.is_correct(" ".join(item["evidence"]), item["expected"]), item
+        elif item["kind"] != "chain":
             (expected,), counts = reference.numbers_in(item["expected"]), [1, *reference.numbers_in(item["question"])]
             first, second = map(reference.numbers_in, item["evidence"])
             factors = [(1, -1)] if item["kind"] == "difference" else list(product(counts, repeat=2))
-            assert any(math.isclose(m * a + n * b, expected) for m, n in factors for a in first for b in second)
+            assert any(math.isclose(m * a + n * b, expected) for m, n in factors for a in first for b in second), item
 
 
 SOLUTIONS = """
