@@ -1,7 +1,7 @@
 """Chat providers, the embedder and recordings. Importing this loads no model and no SDK."""
 
 from groundup.models.blocks import Block, BlockMessage, Schema, ToolRequest, Turn, text_of
-from groundup.models.chat import ask, keeping_prompts, use_model
+from groundup.models.chat import ask, first_tokens, keeping_prompts, use_model
 from groundup.models.chat_template import chat_text
 from groundup.models.embedder import embed, embedder_folder
 from groundup.models.request import Message
@@ -23,6 +23,7 @@ __all__ = [
     "chat_text",
     "embed",
     "embedder_folder",
+    "first_tokens",
     "keeping_prompts",
     "model_tokens",
     "next_tokens",

@@ -1,5 +1,6 @@
 """`ask`: the one door to a chat model."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,7 +12,7 @@ from groundup.models.blocks import BlockMessage, ToolRequest
 from groundup.models.cancelling import chat_call
 from groundup.models.choice import Choice, choose
 from groundup.models.recordings import NoRecording
-from groundup.models.request import ChatModel, Message, Reply, Request, cut_at_stop
+from groundup.models.request import ChatModel, Message, Reply, Request, TokenRequest, Tokens, cut_at_stop
 from groundup.models.thinking import without_thinking
 from groundup.state.errors import GroundupError, quiet_interrupt
 from groundup.state.notices import warn
@@ -50,6 +51,30 @@ def ask(
     if (kept := _kept.get()) is not None:
         kept.append(list(request.messages))
     return reply_of(model, request).text
+
+
+@quiet_interrupt()
+def first_tokens(prompt_or_messages: str | Sequence[Message]) -> Tokens:
+    """Return the ten tokens that the model thinks likeliest to begin its reply, best first, each with its score.
+
+    A score is the natural logarithm of the token's probability. Some providers keep those to themselves:
+    then the result is only the reply's first word, with a score of 0. It is recorded as a reply is.
+    """
+    model = current_model()
+    request = TokenRequest(model.name, list(map(stripped, _as_messages(prompt_or_messages, None))), max_tokens=16)
+    if (kept := _kept.get()) is not None:
+        kept.append(list(request.messages))
+    if not isinstance(model, Choice):
+        with chat_call():
+            tokens = model.first_tokens(request)
+        tally.count(model.name, "scripted")
+        return tokens
+
+    def run() -> Reply:
+        best_first = sorted(model.connect().first_tokens(request).items(), key=lambda pair: -pair[1])
+        return Reply(json.dumps({token: round(score, 4) for token, score in best_first}))
+
+    return dict(json.loads(replay_or_run(model, request, run).text))
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from groundup.models import openai_form
 from groundup.models.blocks import Block, BlockMessage, ToolRequest, Turn, as_function, blocks_of, input_object, of_type
 from groundup.models.clients import client_for
 from groundup.models.providers import Endpoint
-from groundup.models.request import Request
+from groundup.models.request import Request, TokenRequest
 from groundup.models.thinking import CLOSING, OPENING, without_thinking
 
 OPENAI_MAX_STOPS = 4
@@ -26,6 +26,7 @@ class Completion:
     cached_tokens: int = 0  # of the prompt, which `input_tokens` may leave out
     refusal: str = ""  # the server's reason for declining
     unmarked_thinking: bool = False  # nothing showed that it was thinking, until the closing tag
+    first_tokens: tuple[tuple[str, float], ...] = ()  # if they were asked for, and the server has them
 
     @property
     def prompt_tokens(self) -> int:
@@ -140,6 +141,8 @@ class OpenAIDialect:
         }
         if request.stop:
             arguments["stop"] = list(request.stop[:OPENAI_MAX_STOPS])
+        if isinstance(request, TokenRequest):
+            arguments |= {"logprobs": True, "top_logprobs": request.count}
         return arguments
 
     def tool_arguments(self, request: ToolRequest) -> dict[str, Any]:
@@ -168,7 +171,13 @@ class OpenAIDialect:
             cached_tokens=0 if self._endpoint.provider == "ollama" else cached_tokens,
             refusal=refusal,
             unmarked_thinking=_has_only_closing_tag(written),
+            first_tokens=_first_tokens(choice),
         )
+
+
+def _first_tokens(choice: Any) -> tuple[tuple[str, float], ...]:
+    tokens = getattr(getattr(choice, "logprobs", None), "content", None)
+    return tuple((each.token, float(each.logprob)) for each in tokens[0].top_logprobs or ()) if tokens else ()
 
 
 def _as_block(received: Any) -> Block:

@@ -18,7 +18,7 @@ from groundup.models.cancelling import stop_if_cancelled
 from groundup.models.chat_template import chat_text
 from groundup.models.device import device_setting
 from groundup.models.local import Listener, LocalModel, Usage
-from groundup.models.request import Request
+from groundup.models.request import Request, TokenRequest, Tokens
 from groundup.models.thinking import CLOSING, OPENING
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
@@ -26,6 +26,7 @@ from groundup.state.notices import notice
 WINDOW = 8192  # tokens; the default model's take 74 kB each
 PROMPT_CACHE_MB = 768  # holds the openings of several roles, so that taking turns does not mean reading each again
 BATCH = 128  # tokens read between two chances to interrupt
+ONE_TOKEN: dict[str, Any] = {"max_tokens": 1, "temperature": 0}
 SYSTEM_NEEDS = {
     "linux": "It needs the system's OpenMP library: `sudo apt install libgomp1`, or `sudo dnf install libgomp`. ",
     "win32": "It needs Microsoft's Visual C++ runtime. ",
@@ -106,10 +107,7 @@ class GgufModel(LocalModel):
     def write(self, request: Request, listener: Listener) -> Usage:
         body = {"max_tokens": request.max_tokens, "temperature": request.temperature, "samplers": ["temperature"]}
         body |= {"seed": request.seed % (2**32 - 1), "timings_per_token": True}  # the highest seed means any seed
-        if self.name == hub.DEFAULT_CHAT_MODEL:
-            chunks = self._stream(self.server.handle_completions, body | {"prompt": chat_text(request.messages)})
-        else:
-            chunks = self._stream(self.server.handle_chat_completions, body | {"messages": list(request.messages)})
+        chunks = self._chat(request, body)
         thinking, text, usage = "", "", Usage(0, 0, cut_off=True)
         with closing(chunks):
             for chunk in chunks:
@@ -123,12 +121,17 @@ class GgufModel(LocalModel):
                     break
         return usage
 
+    def weigh(self, request: TokenRequest) -> Tokens:
+        return dict(_likeliest(self._chat(request, ONE_TOKEN | {"n_probs": request.count})))
+
     def likeliest_tokens(self, text: str, count: int) -> list[tuple[str, float]]:
         """Return the likeliest tokens to follow a text, each with the logarithm of its probability."""
-        body = {"prompt": text, "max_tokens": 1, "temperature": 0, "n_probs": count}
-        choices = [chunk["choices"][0] for chunk in self._stream(self.server.handle_completions, body)]
-        [top] = [choice["logprobs"]["content"][0]["top_logprobs"] for choice in choices if choice["logprobs"]]
-        return [(token["token"], token["logprob"]) for token in top]
+        return _likeliest(self._stream(self.server.handle_completions, ONE_TOKEN | {"prompt": text, "n_probs": count}))
+
+    def _chat(self, request: Request, body: dict[str, Any]) -> Generator[Any, None, None]:
+        if self.name == hub.DEFAULT_CHAT_MODEL:
+            return self._stream(self.server.handle_completions, body | {"prompt": chat_text(request.messages)})
+        return self._stream(self.server.handle_chat_completions, body | {"messages": list(request.messages)})
 
     def _stream(self, handle: Callable[..., None], body: dict[str, Any]) -> Generator[Any, None, None]:
         """Yield the server's chunks. It runs in a thread, since Ctrl+C cannot reach a call that waits in C++."""
@@ -156,6 +159,11 @@ class GgufModel(LocalModel):
                 yield chunk
         finally:
             unwanted.set()
+
+
+def _likeliest(chunks: Iterator[Any]) -> list[tuple[str, float]]:
+    shown = [logprobs for chunk in chunks if (logprobs := chunk["choices"][0].get("logprobs"))]
+    return [(token["token"], token["logprob"]) for first in shown[:1] for token in first["content"][0]["top_logprobs"]]
 
 
 def _until_none(queue: SimpleQueue[Any]) -> Iterator[Any]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from groundup.models import hub
 from groundup.models.cancelling import stop_if_cancelled
-from groundup.models.request import Reply, Request, cut_at_stop
+from groundup.models.request import Reply, Request, TokenRequest, Tokens, cut_at_stop, first_word, opens_with_a_word
 from groundup.models.thinking import THINKING_TOKENS, without_thinking
 from groundup.state.errors import GroundupError
 from groundup.state.notices import live_text, notice
@@ -30,6 +30,15 @@ class LocalModel(ABC):
     @abstractmethod
     def write(self, request: Request, listener: Listener) -> Usage:
         """Write a reply, thinking included. A prompt that does not fit is an error, never cut."""
+
+    @abstractmethod
+    def weigh(self, request: TokenRequest) -> Tokens:
+        """Return the likeliest tokens to follow the prompt."""
+
+    def first_tokens(self, request: TokenRequest) -> Tokens:
+        with live_text("The model is reading."):
+            tokens = {} if self._thinks else self.weigh(request)
+        return tokens if opens_with_a_word(tokens) else first_word(self.complete(request).text)
 
     def complete(self, request: Request) -> Reply:
         reply = self._reply(request)

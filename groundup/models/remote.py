@@ -23,7 +23,7 @@ from groundup.models.failures import (
     unreadable,
 )
 from groundup.models.providers import Endpoint, read_endpoint
-from groundup.models.request import Reply, Request, cut_at_stop
+from groundup.models.request import Reply, Request, TokenRequest, Tokens, cut_at_stop, first_word, opens_with_a_word
 from groundup.models.retries import Retries
 from groundup.models.thinking import THINKING_TOKENS
 from groundup.state.errors import GroundupError
@@ -38,8 +38,11 @@ STAND_INS = {
     "stop": None,
     "stop_sequences": None,
     "thinking": None,
+    "logprobs": None,
+    "top_logprobs": None,
     "max_tokens": "max_completion_tokens",
 }
+LOGPROBS = {"logprobs", "top_logprobs"}  # neither is of use without the other
 UNSUPPORTED = re.compile(r"support|unexpected|unknown|unrecogni|not (be )?(permitted|allowed)|disabled", re.IGNORECASE)
 
 
@@ -62,18 +65,15 @@ class RemoteModel:
         self._can_think_with_tools = True
 
     def complete(self, request: Request) -> Reply:
-        completion = self._send_with_room(request)
-        if completion.declined:
-            raise GroundupError(self._why_declined(completion))
-        if not completion.text.strip():
-            advice = "Raise max_tokens or send less text" if completion.truncated else "Reword the prompt"
-            raise GroundupError(
-                f"{self.name} replied with no text (its reason: {completion.reason or 'none given'}). "
-                f"{advice}, or try another model."
-            )
+        completion = self._text_for(request)
         # Not every server honours stop strings, and a reply that reached one is whole.
         text = cut_at_stop(completion.text, request.stop)
         return Reply(text.strip(), truncated=completion.truncated and text == completion.text)
+
+    def first_tokens(self, request: TokenRequest) -> Tokens:
+        completion = self._text_for(request)
+        tokens = {} if completion.thought else dict(completion.first_tokens)
+        return tokens if opens_with_a_word(tokens) else first_word(completion.text)
 
     def take_turn(self, request: ToolRequest) -> Turn:
         """A refusal or an empty reply is no error here: the caller reads the stop reason."""
@@ -115,6 +115,18 @@ class RemoteModel:
                 # Raised away from the SDK's exception, which holds the request and so the key.
                 raise CallFailed(outcome, retries.count + 1)
 
+    def _text_for(self, request: Request) -> Completion:
+        completion = self._send_with_room(request)
+        if completion.declined:
+            raise GroundupError(self._why_declined(completion))
+        if not completion.text.strip():
+            advice = "Raise max_tokens or send less text" if completion.truncated else "Reword the prompt"
+            raise GroundupError(
+                f"{self.name} replied with no text (its reason: {completion.reason or 'none given'}). "
+                f"{advice}, or try another model."
+            )
+        return completion
+
     def _send_with_room(self, request: Request | ToolRequest) -> Completion:
         completion = self.send(_with_room_to_think(request) if self._thinks else request)
         if not self._thinks and _cut_short_by_thinking(completion):
@@ -134,7 +146,7 @@ class RemoteModel:
         switch = switches[0].arguments if switches else {}
         think = isinstance(request, ToolRequest) and request.think and not switch
         if name := _rejected_argument(complaint, arguments.keys() - switch.keys()):
-            self._rejected[think].add(name)
+            self._rejected[think] |= LOGPROBS if name in LOGPROBS else {name}
             return f"does not accept `{name}`. Asking again without it"
         if think and self._switches and NO_TOOLS_WHILE_THINKING.search(complaint) and "tools" in arguments:
             self._can_think_with_tools = False

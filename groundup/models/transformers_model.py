@@ -8,7 +8,7 @@ import transformers
 from groundup.models.device import device
 from groundup.models.hub import fetch
 from groundup.models.local import Listener, LocalModel, Usage
-from groundup.models.request import Request
+from groundup.models.request import Request, TokenRequest, Tokens
 from groundup.models.thinking import CLOSING, OPENING
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
@@ -32,7 +32,8 @@ class TransformersModel(LocalModel):
             ) from None
         self.network.to(device())
 
-    def write(self, request: Request, listener: Listener) -> Usage:
+    def _prompt(self, request: Request) -> tuple[str, list[int], int | None]:
+        """Return the text that the model reads, its tokens, and the model's window."""
         text = self.tokenizer.apply_chat_template(
             list(request.messages), add_generation_prompt=True, tokenize=False, enable_thinking=False
         )
@@ -40,6 +41,19 @@ class TransformersModel(LocalModel):
         window = getattr(self.network.config.get_text_config(), "max_position_embeddings", None)
         if window and len(prompt) >= window:
             raise self.too_long(len(prompt), window)
+        return text, prompt, window
+
+    def weigh(self, request: TokenRequest) -> Tokens:
+        text, prompt, _ = self._prompt(request)
+        if text.rstrip().endswith(OPENING):  # the first token would be its thinking's
+            return {}
+        with torch.inference_mode():
+            logits = self.network(torch.tensor([prompt], device=self.network.device)).logits[0, -1]
+        scores, tokens = logits.float().log_softmax(-1).topk(request.count)
+        return {self.tokenizer.decode([token]): score for token, score in zip(tokens, scores.tolist(), strict=True)}
+
+    def write(self, request: Request, listener: Listener) -> Usage:
+        text, prompt, window = self._prompt(request)
         opening = OPENING if text.rstrip().endswith(OPENING) else ""  # some templates open the thinking themselves
         # The tags around thinking may be special tokens too, and without them a draft would pass for the answer.
         added = self.tokenizer.added_tokens_decoder

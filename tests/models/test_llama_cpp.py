@@ -19,7 +19,7 @@ from acme_datasets import HANDBOOK, QA_EVAL_SET
 from groundup import GroundupError, ask, reference, set_today, use_model
 from groundup.models import chat_text, hub, llama_cpp, local, next_tokens
 from groundup.models.cancelling import cancellable
-from groundup.models.request import Request
+from groundup.models.request import Request, TokenRequest
 
 FRANCE = "What is the capital of France?"
 STORY = "Write a long story about a lighthouse."
@@ -160,6 +160,13 @@ def test_a_rooms_server_is_given_the_same_text(first):
     messages = reference.opening_messages("Why?", reference.TOOLS)[first:]
     template = jinja2.Template(TOOLS_TEMPLATE.read_text(encoding="utf-8"))
     assert template.render(messages=messages, add_generation_prompt=True) == chat_text(messages)
+
+
+def test_the_first_tokens_begin_the_reply(model):
+    request = asking(FRANCE)
+    tokens = model.first_tokens(TokenRequest(request.model, request.messages))
+    assert len(tokens) == 10 and 0.5 < np.exp(list(tokens.values())).sum() <= 1
+    assert model.complete(request).text.startswith(max(tokens, key=tokens.get))
 
 
 def test_next_tokens_are_kept(model, monkeypatch):

@@ -3,7 +3,7 @@
 import pytest
 
 from groundup import GroundupError, ask, use_model
-from groundup.models.request import Request
+from groundup.models.request import Request, TokenRequest
 
 WORDS = [*"abcdefghijkl", "<end>"]
 
@@ -70,3 +70,10 @@ def test_a_prompt_beyond_the_window_is_an_error_and_a_reply_beyond_it_is_cut_off
 def test_a_folder_that_is_no_chat_model(tmp_path):
     with use_model(f"local:{tmp_path}"), pytest.raises(GroundupError, match="GROUNDUP_MODEL"):
         ask("Hi")
+
+
+def test_the_first_tokens_begin_the_reply(model):
+    request = asking("a b c", max_tokens=1)
+    tokens = model.first_tokens(TokenRequest(request.model, request.messages))
+    assert len(tokens) == 10 and max(tokens.values()) < 0
+    assert max(tokens, key=tokens.get) == model.complete(request).text
