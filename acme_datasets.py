@@ -45,8 +45,8 @@ QA_EVAL_SET = DEV_SET[1::4]
 LOOK_UP_KINDS = ("same words", "paraphrase", "exact code or name")
 UNANSWERABLE_KINDS = ("off-topic", "near-miss")
 
-# Each needs two facts from two documents, which its "evidence" and "sources" list. Where the handbook
-# has only one of the two, the right response is to refuse.
+# Each needs two facts, which its "evidence" and "sources" list. In a "chain", the first says what the second is about.
+# Where the handbook has only one of the two, the right response is to refuse.
 TWO_FACT_QUESTIONS = {"dev": _records("questions/two_facts_dev"), "test": _records("questions/two_facts_test")}
 
 # These need tools and no documents. Like all dates here, they count from March 15, 2027.

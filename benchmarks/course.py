@@ -10,10 +10,12 @@ from figures import change, markdown, rate
 from acme_datasets import GRADING_PAIRS, LOOK_UP_KINDS, TEST_SET, UNANSWERABLE_KINDS
 from groundup.experiments import (
     as_recorded,
+    chances_of_yes,
     compare_embedders,
     compare_follow_ups,
     compare_forgetting,
     compare_learned_prompts,
+    first_try_verdicts,
     judge_test_answers,
     learning_curve,
     marks_of,
@@ -24,7 +26,10 @@ from groundup.experiments.board import ANSWERERS, SEARCHES
 from groundup.experiments.lesson12 import ArmResult
 from groundup.experiments.native_trial import compare_forms
 from groundup.experiments.teams import score_system
-from groundup.reference import DEFENCES, grade_answer, is_correct
+from groundup.reference import DEFENCES, Verdict, choose_threshold, grade_answer, is_correct
+
+COMPARISONS = [("Reflexion", old) for old in ("plain retry", "self-critique", "verifier's message", "no loop")]
+COMPARISONS += [("loop on top", "no loop")]
 
 
 def of_kinds(system: str, kinds: Sequence[str]) -> list[bool]:
@@ -35,6 +40,13 @@ def scored(arm: ArmResult) -> tuple[str, int]:
     return rate(arm.marks), arm.calls
 
 
+def flagged(verdicts: Sequence[Verdict | None], marks: list[bool]) -> list[str]:
+    failed = [verdict is None or bool(verdict.flaws) for verdict in verdicts]
+    return [
+        rate([fails for fails, mark in zip(failed, marks, strict=True) if mark == right]) for right in (False, True)
+    ]
+
+
 def tables() -> Iterator[str]:
     yield markdown(["Search", "Evidence in the top 3"], [(name, rate(marks_of(name))) for name in SEARCHES])
     groups = [LOOK_UP_KINDS, UNANSWERABLE_KINDS]
@@ -43,29 +55,37 @@ def tables() -> Iterator[str]:
     judged, pairs = judge_test_answers(), GRADING_PAIRS["test"]
     with as_recorded():
         graded = [grade_answer(pair["question"], pair["answer"], pair["expected"]) == pair["right"] for pair in pairs]
+    threshold = choose_threshold(*chances_of_yes("dev"), [step / 20 for step in range(1, 20)])
+    right, wrong = chances_of_yes("test")
     by_rule = [is_correct(pair["answer"], pair["expected"]) == pair["right"] for pair in pairs]
     yield markdown(
         ["Grader", "Agrees with the label"],
         [
             ("`judge`, on right answers", rate([each.agrees for each in judged if each.case.kind == "right"])),
             ("`judge`, on wrong answers", rate([each.agrees for each in judged if each.case.kind != "right"])),
+            ("`chance_supported`, on right answers", rate([chance >= threshold for chance in right])),
+            ("`chance_supported`, on wrong answers", rate([chance < threshold for chance in wrong])),
             ("`grade_answer`, on hard pairs", rate(graded)),
             ("`is_correct`, on the same", rate(by_rule)),
         ],
     )
     claims, agent = run_experiment("claims"), run_experiment("agent")
     yield markdown(
-        ["Arm", "Claims right", "Calls", "Agent right", "Calls"],
+        ["Check", "Wrong first tries caught", "Right ones rejected"],
         [
-            (arm, *(cell for arms in (claims, agent) for cell in (scored(arms[arm]) if arm in arms else ("", ""))))
-            for arm in claims
+            (name, *flagged(verdicts, agent["first try"].marks))
+            for name, verdicts in first_try_verdicts("agent").items()
         ],
     )
     yield markdown(
-        ["Reflexion over", "Claims, in points", "Agent, in points"],
+        ["Arm", "Claims right", "Calls", "Agent right", "Calls"],
+        [(arm, *scored(claims[arm]), *scored(agent[arm])) for arm in claims],
+    )
+    yield markdown(
+        ["Comparison", "Claims, in points", "Agent, in points"],
         [
-            (rival, *(change(arms[rival].marks, arms["Reflexion"].marks) for arms in (claims, agent)))
-            for rival in ("plain retry", "verifier's message")
+            (f"{new} over {old}", *(change(arms[old].marks, arms[new].marks) for arms in (claims, agent)))
+            for new, old in COMPARISONS
         ],
     )
     exams = [(name, curve[12]) for name, curve in learning_curve().items()]

@@ -157,12 +157,13 @@ class Assistant:
 
     def _roles(self, question: str, say: Trace, verdicts: list[Attempt]) -> dict[str, Any]:
         """Return the loop's functions, each of which reports what it did."""
-        recalled = self._recall(question)
+        recalled, earlier = self._recall(question), list[Run]()
         for lesson in recalled:
             say(f"Recalled: {lesson}")
 
         def generate(task: str, lessons: list[str], attempt: int) -> Run:
-            run = self._strategy.attempt(task, lessons or recalled, attempt)
+            run = self._strategy.attempt(task, lessons or recalled, earlier)
+            earlier.append(run)
             if isinstance(self.search, StoreSearch):
                 self.search.raise_any_failure()
             for line in attempt_lines(f"Attempt {attempt + 1}", run):

@@ -7,9 +7,9 @@ from groundup.experiments.lesson04 import measure_chunks
 from groundup.experiments.lesson05 import compare_groundings, naive_answer, score_grounding
 from groundup.experiments.lesson06 import compare_protocols, score_protocol
 from groundup.experiments.lesson08 import agent_runs
-from groundup.experiments.lesson09 import compare_judges, judge_test_answers, score_judge
+from groundup.experiments.lesson09 import chances_of_yes, compare_judges, judge_test_answers, score_judge
 from groundup.experiments.lesson11 import compare_reflectors, score_reflector
-from groundup.experiments.lesson12 import run_arm, run_experiment, run_is_right
+from groundup.experiments.lesson12 import first_try_verdicts, run_arm, run_experiment, run_is_right
 from groundup.experiments.lesson13 import exam_notes, learning_curve
 from groundup.experiments.lesson20 import compare_embedders
 from groundup.experiments.lesson21 import compare_follow_ups, compare_forgetting
@@ -27,11 +27,13 @@ __all__ = [
     "compare_forgetting",
     "compare_learned_prompts",
     "compare_groundings",
+    "chances_of_yes",
     "compare_judges",
     "compare_protocols",
     "compare_reflectors",
     "exam_notes",
     "first_places",
+    "first_try_verdicts",
     "judge_test_answers",
     "learning_curve",
     "marks_of",

@@ -1,7 +1,7 @@
 """The scoreboard: each system built so far, in its reference form, on the test questions."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from acme_datasets import HANDBOOK, TEST_SET
 from groundup import reference
@@ -61,6 +61,10 @@ def _by_agent() -> list[bool]:
     return _right(answers.get)
 
 
+def _by_arm(arm: str) -> list[bool]:
+    return run_arm("agent", arm).marks
+
+
 # Each row has the lesson in which it joins the board, and how to mark it.
 Rows = dict[str, tuple[int, Callable[[], list[bool]]]]
 SEARCHES: Rows = {
@@ -77,9 +81,7 @@ ANSWERERS: Rows = {
     "agent": (8, _by_agent),
 }
 RETRIES: Rows = {
-    "first try": (12, lambda: run_arm("agent", "first try").marks),
-    "plain retry": (12, lambda: run_arm("agent", "plain retry").marks),
-    "Reflexion": (12, lambda: run_arm("agent", "Reflexion").marks),
+    arm: (12, partial(_by_arm, arm)) for arm in ("first try", "plain retry", "Reflexion", "no loop", "loop on top")
 }
 PANELS = {
     f"Evidence found in the top {TOP}": SEARCHES,

@@ -1,4 +1,4 @@
-"""Lesson 09's experiments: a judge's prompt on ten dev answers, and the course's judge on the test answers."""
+"""Lesson 09's experiments: a judge's prompt on ten dev answers, and both judges on the test answers."""
 
 from functools import cache, partial
 from itertools import product
@@ -73,6 +73,15 @@ def compare_judges() -> Markup:
         right = [sum(each.right for each in marks if each.expected == said) for said in ("fail", "pass")]
         rows.append([*("yes" if part else "no" for part in parts), *right, [m.said for m in marks].count("no verdict")])
     return table(["quote", "examples", "wrong ones caught, of 5", "right ones passed, of 5", "no verdict"], rows)
+
+
+@cache
+def chances_of_yes(half: str) -> tuple[list[float], list[float]]:
+    """Return the yes-or-no judge's chances for the right answers, and for the wrong ones, of "dev" or "test"."""
+    cases = {"dev": _cases(ASYNCIO_ANSWERS, ASYNCIO_NOTES), "test": TEST_CASES}[half]
+    with as_recorded():
+        chances = [reference.chance_supported(c.question, c.answer, [c.note]) for c in progress(cases, "judge")]
+    return chances[::2], chances[1::2]
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from acme_datasets import EXPENSE_NOTES, TWO_FACT_QUESTIONS
 from groundup import reference
-from groundup.experiments.recorded import as_recorded, handbook_library
+from groundup.experiments.recorded import as_recorded, handbook_search
 from groundup.models.tally import counting_calls
 from groundup.state.errors import GroundupError
 from groundup.state.notices import progress
@@ -35,19 +35,30 @@ def run_is_right(run: reference.Run, item: reference.Question) -> bool:
     return reference.is_correct(run.answer, item["expected"])
 
 
+def _first_try(question: str) -> reference.Run:
+    """Lesson 08's `rag_agent`, with a search that remembers its results."""
+    tools = {"search_docs": handbook_search, **reference.TOOLS}
+    return reference.run_agent(question, tools=tools, rule=reference.AGENT_RULE, examples=reference.DOCUMENT_EXAMPLES)
+
+
 def _experiment(name: str) -> Experiment:
     if name == "claims":
         roles = reference.draft_claim, reference.verify_claim, reference.judge_claim, reference.reflect
         return Experiment(
             [(item["note"], item["expected"]) for item in EXPENSE_NOTES["test"]],
-            reference.make_arms(*roles, reference.CLAIM_RULES, ATTEMPTS),
+            reference.make_arms(*roles, reference.draft_with_rules, ATTEMPTS),
             reference.claim_is_right,
         )
     if name == "agent":
-        generate = partial(reference.attempt_question, library=handbook_library())
-        others = reference.verify_run, reference.judge_run, reference.reflect_on_run
-        arms = reference.make_arms(generate, *others, [], ATTEMPTS)
-        del arms["rules up front"]  # the agent's own prompt states its rules, so this would be the first try again
+        search, list_facts = handbook_search, cache(reference.needed_facts)  # one call lists a question's facts
+        arms = reference.make_arms(
+            reference.with_retries(_first_try, search),
+            partial(reference.evaluate_run, search=search, list_facts=list_facts),
+            reference.judge_run,
+            reference.reflect_on_run,
+            reference.with_retries(partial(reference.search_first, search=search, list_facts=list_facts), search),
+            ATTEMPTS,
+        )
         return Experiment([(item["question"], item) for item in TWO_FACT_QUESTIONS["test"]], arms, run_is_right)
     raise GroundupError(f'There is no experiment called {name!r}. Choose "claims" or "agent".')
 
@@ -63,6 +74,23 @@ def run_arm(name: str, arm: str) -> ArmResult:
     with as_recorded():  # a call that marks is no part of an arm's cost
         marks = [grade(outcome.answer, key) for outcome, (_, key) in zip(outcomes, tasks, strict=True)]
     return ArmResult(marks, len(calls), outcomes)
+
+
+def first_try_verdicts(name: str) -> dict[str, list[reference.Verdict | None]]:
+    """Return what each check of lesson 10 says of each first try in the "claims" or "agent" experiment."""
+    checks: dict[str, Callable[..., reference.Verdict | None]] = {
+        "the schema": reference.verify_claim,
+        "the judge": reference.judge_claim,
+    }
+    if name == "agent":
+        checks = {
+            "exact checks": reference.verify_run,
+            "those, and needed facts": partial(reference.verify_facts, search=handbook_search),
+            "the judge": reference.judge_run,
+        }
+    tries = list(zip(_experiment(name).tasks, run_arm(name, "first try").outcomes, strict=True))
+    with as_recorded():
+        return {label: [check(task, each.answer) for (task, _), each in tries] for label, check in checks.items()}
 
 
 def run_experiment(name: str) -> dict[str, ArmResult]:

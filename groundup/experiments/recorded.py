@@ -6,7 +6,7 @@ from functools import cache
 
 from acme_datasets import HANDBOOK
 from groundup.models import use_model
-from groundup.reference import Library, build_library
+from groundup.reference import Library, build_library, search_docs
 from groundup.state.clock import course_date
 from groundup.state.notices import without_warnings
 
@@ -21,3 +21,9 @@ def as_recorded() -> Iterator[None]:
 @cache
 def handbook_library() -> Library:
     return build_library(HANDBOOK)
+
+
+@cache
+def handbook_search(query: str) -> str:
+    """Arms repeat each other's searches, and the hand-written dot product is slow."""
+    return search_docs(query, handbook_library())

@@ -1,9 +1,10 @@
 """Lesson 09: a model that grades answers."""
 
 import json
+import math
 from collections.abc import Sequence
 
-from groundup.models import Message, ask
+from groundup.models import Message, ask, first_tokens
 from groundup.reference.given.refusals import is_refusal
 from groundup.reference.given.replies import as_number, find_json
 from groundup.reference.given.types import Doc, Verdict
@@ -46,6 +47,39 @@ JUDGE_EXAMPLES = [
         "Answer: Mode w empties the file.",
         '{"notes_say": "Mode w empties a file. Mode a adds to its end.", "answer_says": "w empties it", '
         '"flaws": ["completeness: mode a is left out"], "accuracy": 10, "completeness": 4, "clarity": 9, "score": 5}',
+    ),
+]
+
+YES_RULE = (
+    "Do the notes give this answer to exactly this question? Reply Yes or No. "
+    "Say No if it claims anything that the notes do not, leaves out a part of what was asked, "
+    "or rests on a similar thing."
+)
+
+YES_EXAMPLES = [
+    (
+        "Museum: The east gallery holds 310 paintings.\n\n"
+        "Question: How many paintings does the south gallery hold?\n\nAnswer: 310 paintings.",
+        "No",
+    ),
+    (
+        "Library: Books may be borrowed for 17 days.\n\n"
+        "Question: How long can I keep a novel?\n\nAnswer: You have 17 days to bring it back.",
+        "Yes",
+    ),
+    (
+        "Zoo: It opens at 9 and closes at 5.\n\n"
+        "Question: When does the zoo open, and when does it close?\n\nAnswer: It opens at 9.",
+        "No",
+    ),
+    (
+        "Boat club: Kayaks cost $19 per hour.\n\n"
+        "Question: What does a kayak cost for 6 hours?\n\nAnswer: 6 * 19 = 114. It costs $114.",
+        "Yes",
+    ),
+    (
+        "Pool: Swimmers must wear a cap.\n\nQuestion: What must swimmers wear?\n\nAnswer: A cap, and a wristband.",
+        "No",
     ),
 ]
 
@@ -171,6 +205,20 @@ def judge(
     if verdict is None:
         return None
     return Verdict(verdict.score, sorted(verdict.flaws, key=lambda flaw: scores.get(flaw.split(":")[0], 10)))
+
+
+def chance_of_yes(tokens: dict[str, float]) -> float:
+    """Return the chance that a reply begins with "yes", given the scores of its likeliest first tokens.
+
+    A score is the natural logarithm of a probability. The word counts in any capitals, and with any
+    spaces around it, but only as a whole token. If no token spells it, the chance is 0.
+    """
+    return sum(math.exp(score) for token, score in tokens.items() if token.strip().lower() == "yes")
+
+
+def chance_supported(question: str, answer: str, notes: list[Doc]) -> float:
+    """Return the model's chance of saying Yes: the notes give this answer to exactly this question."""
+    return chance_of_yes(first_tokens(evaluator_context(question, answer, notes, YES_EXAMPLES, YES_RULE)))
 
 
 class NoScore(GroundupError):

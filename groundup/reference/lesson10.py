@@ -1,10 +1,11 @@
 """Lesson 10: checks that need no opinion. None of them ever sees the expected answer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from groundup.models import Message
+from groundup.models import Message, ask
+from groundup.models.reranker import relevance
 from groundup.reference.given.code_risks import telling_result
 from groundup.reference.given.flaws import follows_from, schema_flaws, verdict_from
 from groundup.reference.given.numbers import numbers_in
@@ -12,10 +13,12 @@ from groundup.reference.given.refusals import refuses
 from groundup.reference.given.replies import find_code, find_json, tidy_reply
 from groundup.reference.given.sandbox import run_python
 from groundup.reference.given.turns import worked_prompt
-from groundup.reference.given.types import Run, ToolCall, Verdict
+from groundup.reference.given.types import Doc, Run, SearchTool, ToolCall, Verdict
 from groundup.reference.given.words import split_sentences
+from groundup.reference.lesson02 import terms
+from groundup.reference.lesson05 import cite
 from groundup.reference.lesson08 import NOTHING_FOUND
-from groundup.reference.lesson09 import judge
+from groundup.reference.lesson09 import chance_supported, judge
 
 CLAIM_INSTRUCTION = (
     "Turn the expense note into one JSON object with the keys date, amount, currency and category. "
@@ -49,6 +52,29 @@ CLAIM_SCHEMA: dict[str, Any] = {
     "if": {"properties": {"category": {"const": "meals"}}},
     "then": {"properties": {"amount": {"maximum": 60, "description": "cut to 60 for meals that cost more"}}},
 }
+
+FACTS_RULE = (
+    "List the one or two facts that must be looked up to answer the question, one on each line. "
+    "Write each as a short question that makes sense alone, in the asker's own words. Leave out the arithmetic."
+)
+
+FACTS_EXAMPLES = [
+    (
+        "I rented a kayak for 6 hours and lost 2 paddles. What do I owe?",
+        "What does it cost to rent a kayak?\nWhat does a lost paddle cost?",
+    ),
+    ("How long can I keep a novel that I took out?", "How long can I keep a novel that I took out?"),
+    (
+        "How much more is a museum ticket than the fine for a late book?",
+        "How much is a museum ticket?\nHow much is the fine for a late book?",
+    ),
+    (
+        "When does the gallery with the old maps close?",
+        "Which gallery has the old maps?\nWhen do the galleries close?",
+    ),
+]
+
+SURE_ENOUGH = 0.95
 
 CODE_RULE = "Reply with the Python code alone: no comments, no docstring and no tests."
 
@@ -144,10 +170,26 @@ def workings(run: Run) -> list[tuple[str, str]]:
     return [(call.input, text) for call, text in calls if call.name != "search_docs" and not text.startswith("error")]
 
 
+def as_notes(passages: list[str]) -> list[Doc]:
+    """Return passages such as "Travel: Flights are ..." as documents, each with a title and a text."""
+    parts = [passage.partition(": ") for passage in passages]
+    return [{"id": passage, "title": title, "text": text} for passage, (title, _, text) in zip(passages, parts)]
+
+
 def misquotations(run: Run) -> list[str]:
-    """Return a flaw for each quotation that is in no passage."""
-    invented = [sentence for sentence in quotations(run) if not is_quoted(sentence, passages_seen(run))]
-    return [f"No search result has these exact words: {sentence}" for sentence in invented]
+    """Return a flaw for each quotation that is in no passage, even in other words."""
+    seen = passages_seen(run)
+    whole = [{"id": passage, "text": passage} for passage in seen]
+    invented = [text for text in quotations(run) if not is_quoted(text, seen) and not cite(text, whole)]
+    return [f"No search result says this: {text}" for text in invented]
+
+
+def ignored_results(run: Run) -> list[str]:
+    """Return a flaw for each calculation whose result the model never wrote down."""
+    written = numbers_in("\n".join(step.reply for step in run.steps))
+    results = [(text, number) for text, result in workings(run) for number in numbers_in(result)[:1]]
+    wrong = [(text, number) for text, number in results if all(abs(number - other) >= 0.5 for other in written)]
+    return [f"The calculation {text} really gives {number:g}." for text, number in wrong]
 
 
 def invented_inputs(question: str, run: Run) -> list[str]:
@@ -186,9 +228,64 @@ def verify_run(question: str, run: Run) -> Verdict:
         return verdict_from([])
     if not passages_seen(run):
         return Verdict(1, ["The search found nothing, but it answered anyway."])
-    flaws = invented_inputs(question, run) + unused_quantities(question, run)
+    flaws = invented_inputs(question, run) + ignored_results(run) + unused_quantities(question, run)
     flaws += verify_evidence(run.answer, evidence_of(question, run)).flaws
     return verdict_from(flaws + misquotations(run))
+
+
+def needed_facts(question: str) -> list[str]:
+    """Ask the model which facts a question needs. Each is itself a short question."""
+    reply = ask(worked_prompt(FACTS_RULE, FACTS_EXAMPLES, question), max_tokens=80)
+    return [line.strip() for line in reply.splitlines() if line.strip()][:3] or [question]
+
+
+def passages_used(question: str, run: Run) -> list[str]:
+    """Return the passages that a run quoted, or that gave its answer or its sums a word or a number."""
+
+    def pieces(text: str) -> set[str | float]:
+        return {*terms(text), *numbers_in(text)}
+
+    taken = pieces("\n".join([run.answer or "", *(text for text, _ in workings(run))])) - pieces(question)
+    return [
+        passage
+        for passage in passages_seen(run)
+        if taken & pieces(passage) or any(is_quoted(sentence, [passage]) for sentence in quotations(run))
+    ]
+
+
+def missing_facts(facts: list[str], passages: list[str]) -> list[str]:
+    """Return the facts that none of the passages gives, in their order.
+
+    `relevance(fact, passages)` returns a score for each passage. One that scores above 0 gives the fact.
+    """
+    return [fact for fact in facts if not any(score > 0 for score in relevance(fact, passages))]
+
+
+def needless_refusal(facts: list[str], search: SearchTool) -> bool:
+    """Say whether the documents have all that is needed, so that to refuse was wrong.
+
+    Look each fact up by itself: `search(fact)` returns a passage on each line, or else NOTHING_FOUND, which
+    is no passage. Use `missing_facts` to tell whether those passages give the fact.
+    """
+    for fact in facts:
+        found = search(fact)
+        if found == NOTHING_FOUND or missing_facts([fact], found.splitlines()):
+            return False
+    return True
+
+
+def verify_facts(
+    question: str, run: Run, search: SearchTool, list_facts: Callable[[str], list[str]] = needed_facts
+) -> Verdict:
+    """Check that a run used each fact that its question needs, and then apply `verify_run`."""
+    facts = list_facts(question)
+    if refuses(run):
+        wanted = facts if needless_refusal(facts, search) else []
+        flaws = [f"It refused, though this can be found. SEARCH: {fact}" for fact in wanted]
+    else:
+        wanted = missing_facts(facts, passages_used(question, run))
+        flaws = [f"It used no passage that gives a needed fact. SEARCH: {fact}" for fact in wanted]
+    return verdict_from(flaws + verify_run(question, run).flaws)
 
 
 def coding_prompt(task: str, tests: list[str]) -> str:
@@ -217,10 +314,17 @@ def judge_claim(note: str, reply: str) -> Verdict | None:
     return judge("What is the note as JSON?", reply, [{"id": "note", "title": "Note", "text": note}])
 
 
-def judge_run(question: str, run: Run) -> Verdict | None:
-    """Ask the judge of lesson 09 about an agent's answer, with all that the tools returned as its notes."""
-    texts = passages_seen(run) + [f"{text} = {result}" for text, result in workings(run)]
-    return judge(question, run.answer or "(none)", [{"id": "tools", "title": "Notes", "text": "\n".join(texts)}])
+def support_of(question: str, run: Run) -> float:
+    """Return lesson 09's chance of Yes for a run's sums and answer, with the passages that it used as the notes."""
+    answer = " ".join([*(f"{text} = {result}." for text, result in workings(run)), run.answer or "(none)"])
+    return chance_supported(question, answer, as_notes(passages_used(question, run)))
+
+
+def judge_run(question: str, run: Run) -> Verdict:
+    """Pass a run that the judge is sure of. A refusal claims nothing, so there is nothing to judge."""
+    if refuses(run) or support_of(question, run) >= SURE_ENOUGH:
+        return verdict_from([])
+    return verdict_from(["A judge doubts that the passages give this answer to exactly this question."])
 
 
 def count_errors(verdicts: list[Verdict | None], correct: list[bool], threshold: float = 8) -> tuple[int, int]:

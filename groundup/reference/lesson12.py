@@ -1,10 +1,13 @@
 """Lesson 12: the ways of having another go, and whether two of them differ."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from groundup.reference.given.types import Difference
+from groundup.models import ask
+from groundup.reference.given.types import Difference, Run, SearchTool
+from groundup.reference.lesson10 import claim_messages, needed_facts
+from groundup.reference.lesson11 import read_evidence, sampling, search_step
 
 CLAIM_RULES = [
     "date must be written as YYYY-MM-DD.",
@@ -25,24 +28,46 @@ def repeat_flaws(task: Any, answer: Any, flaws: list[str]) -> str:
     return "; ".join(flaws[:3])
 
 
+def no_check(task: Any, answer: Any) -> None:
+    """Give no verdict, and so spend no call on one."""
+
+
+def draft_with_rules(note: str, lessons: Sequence[str] = (), attempt: int = 0) -> str:
+    """Like `draft_claim`, with the finance system's rules at the end of the system message."""
+    system, *rest = claim_messages(note, lessons)
+    return ask(rest, system="\n".join([system["content"], *CLAIM_RULES]), **sampling(attempt))
+
+
+def search_first(question: str, search: SearchTool, list_facts: Callable[[str], list[str]] = needed_facts) -> Run:
+    """Search for each fact that a question needs, and then ask once."""
+    return read_evidence(question, [search_step(fact, search) for fact in list_facts(question)])
+
+
 def make_arms(
     generate: Callable[..., Any],
     verify: Callable[..., Any],
     judge: Callable[..., Any],
     reflect: Callable[..., str],
-    rules: list[str],
+    redesigned: Callable[..., Any],
     attempts: int,
 ) -> dict[str, dict[str, Any]]:
-    """Return the settings of `run_reflexion_loop` for each arm."""
-    retry = {"generate": generate, "evaluate": verify, "reflect": no_lesson, "max_iterations": attempts}
-    once = retry | {"max_iterations": 1}
+    """Return the settings of `run_reflexion_loop` for each arm of the table above, under the arm's name.
+
+    The names are "first try", "plain retry", "self-critique", "verifier's message", "Reflexion", "no loop"
+    and "loop on top". Each arm is a dict with the keys "generate", "evaluate", "reflect" and "max_iterations".
+    `redesigned` is the generator of the better design. An arm that may retry has `attempts` tries in all.
+    One that may not has no use for a verdict or a lesson: give it `no_check` and `no_lesson`.
+    """
+    once = {"generate": generate, "evaluate": no_check, "reflect": no_lesson, "max_iterations": 1}
+    reflexion = {"generate": generate, "evaluate": verify, "reflect": reflect, "max_iterations": attempts}
     return {
         "first try": once,
-        "plain retry": retry,
-        "self-critique": retry | {"evaluate": judge, "reflect": reflect},
-        "verifier's message": retry | {"reflect": repeat_flaws},
-        "Reflexion": retry | {"reflect": reflect},
-        "rules up front": once | {"generate": lambda task, lessons, attempt: generate(task, rules, attempt)},
+        "plain retry": reflexion | {"reflect": no_lesson},
+        "self-critique": reflexion | {"evaluate": judge},
+        "verifier's message": reflexion | {"reflect": repeat_flaws},
+        "Reflexion": reflexion,
+        "no loop": once | {"generate": redesigned},
+        "loop on top": reflexion | {"generate": redesigned},
     }
 
 

@@ -12,12 +12,13 @@ from groundup.assistant.search import MatrixSearch, shelve
 from groundup.authoring.markers import source_of
 from groundup.checks.catalog import exercises
 from groundup.checks.saved import SOLVED
-from groundup.checks.toys import make_docs
+from groundup.checks.toys import make_docs, toy_relevance
 from groundup.models.reranker import use_reranker
 from groundup.reference import REFUSAL, ReflectionConfig
 
 SEARCH = "TOOL: search_docs\nINPUT: cat"
-MULTIPLY = "EVIDENCE: A cat costs $7 per day.\nTOOL: calculate\nINPUT: 7 * 3"
+# The facts that it needs, the judge's word on the first try, the reflector's reply, and the second try.
+REPAIR = "cat", "No", "LESSON: Multiply.", "EVIDENCE: A cat costs $7 per day.\nCALCULATION: 7 * 3 = 21\nANSWER: $21"
 ONCE = reflecting(max_attempts=0)
 
 
@@ -53,8 +54,8 @@ def test_the_model_may_refuse_what_the_gate_lets_through(toys):
 
 @pytest.mark.parametrize("strategy", ["read", "tools"])
 def test_no_evidence_is_a_refusal_in_any_words(toys, strategy):
-    search = ["TOOL: search_docs\nINPUT: cat"] * (strategy == "tools")
-    response, _ = answer("What does a cat weigh?", *search, said("No idea.", "none"), config=Config(strategy=strategy))
+    replies = [SEARCH, said("No idea.", "none"), "cat weight"] if strategy == "tools" else [said("No idea.", "none")]
+    response, _ = answer("What does a cat weigh?", *replies, config=Config(strategy=strategy))
     assert (response.answer, response.status) == (REFUSAL, "refused")
 
 
@@ -153,15 +154,25 @@ def test_a_query_is_rewritten_only_when_the_search_finds_nothing(toys):
 
 @pytest.mark.parametrize("mine", [False, True])
 def test_the_tools_strategy_repairs_a_skipped_sum(toys, mine):
-    replies = SEARCH, "ANSWER: $7", "Multiply.", SEARCH, MULTIPLY, "ANSWER: $21"
-    response, _ = answer("What does a cat cost for 3 days?", *replies, config=CORE_AGENT, mine=mine)
+    with use_reranker(toy_relevance):
+        response, _ = answer("What does a cat cost for 3 days?", SEARCH, "$7", *REPAIR, config=CORE_AGENT, mine=mine)
     assert (response.answer, response.status, response.outcome.lessons) == ("$21", "answered", ["Multiply."])
     assert [source["source"] for source in response.sources] == ["a"]
 
 
 def test_the_tools_strategy_needs_support_too(toys):
     config = CORE_AGENT._replace(self_reflection_config=ReflectionConfig(False))
-    assert answer("What do cats eat?", SEARCH, "ANSWER: mostly mice", config=config)[0].status == "unverified"
+    assert answer("What do cats eat?", SEARCH, "mostly mice", "cat food", "No", config=config)[0].status == "unverified"
+
+
+def test_a_search_that_repaired_an_answer_is_made_at_once_the_next_time(folder):
+    agent, question = Assistant.open(folder, config=CORE_AGENT), "What do I pay for my cat, and what must she wear?"
+    both = said("€7 and a collar", "A cat costs €7 per day.", "A dog must wear a collar.")
+    first = [SEARCH, "€7", "cat\ndog", "No", "SEARCH: dog", both]
+    for replies, attempts in (first, 2), ([both, "cat\ndog"], 1):
+        with use_model(Scripted(replies)), use_reranker(toy_relevance):
+            response = agent.ask(question)
+        assert (response.status, len(response.outcome.attempts)) == ("answered", attempts)
 
 
 def test_the_agent_runs_on_a_learners_part_beneath_skipped_ones(toys, capsys):
@@ -174,17 +185,17 @@ def test_the_agent_runs_on_a_learners_part_beneath_skipped_ones(toys, capsys):
     assert "my dot ran" not in capsys.readouterr().out
 
 
-SHARED = "hybrid_search retrieve dot is_quoted verify_evidence reflect"
+SHARED = "hybrid_search retrieve dot is_quoted verify_evidence"
 SHARED += " run_reflexion_loop best_outcome select_response sources_of calculate"
 CALCULATING = "CALCULATION: 7 * 3 = 21\nANSWER: $21"
 WHOLE_RUNS = {
     "read": (
         [said("$99"), "Multiply.", f"EVIDENCE: A cat costs $7 per day.\n{CALCULATING}"],
-        "rerank build_prompt grounded_prompt",
+        "reflect rerank build_prompt grounded_prompt",
     ),
     "tools": (
-        [SEARCH, said("$7"), "Multiply.", SEARCH, MULTIPLY, "ANSWER: $21"],
-        "run_agent search_docs parse_response run_tool",
+        [SEARCH, said("$7"), *REPAIR],
+        "run_agent search_docs parse_response run_tool missing_facts chance_of_yes reflect_on_run gather_evidence",
     ),
 }
 
@@ -203,7 +214,7 @@ def test_with_everything_solved_no_reference_answer_runs(toys, strategy):
     assert all(assistant.parts.owners().values())
     sys.setprofile(lambda frame, event, _: event == "call" and ran.add(frame.f_code))
     try:
-        with use_model(Scripted(replies)):
+        with use_model(Scripted(replies)), use_reranker(toy_relevance):
             response = assistant.ask("What does a cat cost for 3 days?")
     finally:
         sys.setprofile(None)

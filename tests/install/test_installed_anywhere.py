@@ -13,6 +13,7 @@ import pytest
 
 from groundup.classroom.course_wheel import runtime_pins
 from groundup.classroom.wheels import CPU_INDEX
+from groundup.reference import FACTS_RULE
 
 pytestmark = pytest.mark.full
 HERE = Path(__file__).parent
@@ -26,6 +27,8 @@ class SearchThenAnswer(BaseHTTPRequestHandler):
         messages = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"]
         found = "costs $7" in messages[-1]["content"]
         text = "ANSWER: $7 per day" if found else "TOOL: search_docs\nINPUT: cost of boarding a cat"
+        if messages[0]["content"] == FACTS_RULE:
+            text = messages[-1]["content"]
         choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
@@ -85,7 +88,7 @@ def test_the_lab_opens_a_solution_runs_and_ask_answers(run, python, source, mode
     assert " passed" in run(python, "-m", "pytest", "--nbval", "--nbval-current-env", solution, cwd="my-course")
 
     Path("fees.md").write_text("# Fees\n\nBoarding a cat costs $7 per day.\n", encoding="utf-8")
-    Path("agent.yaml").write_text("strategy: tools\n", encoding="utf-8")  # it needs no model but the embedder
+    Path("agent.yaml").write_text("strategy: tools\n", encoding="utf-8")
     ask = [groundup, "ask", "fees.md", "What does boarding a cat cost?", "--json", "--config", "agent.yaml"]
     response = json.loads(run(*ask, env=os.environ | model_server | {"no_proxy": "127.0.0.1"}))
     assert (response["status"], response["sources"][0]["id"]) == ("answered", "fees.md")

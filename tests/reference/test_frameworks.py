@@ -18,6 +18,7 @@ from acme_datasets import HANDBOOK, TWO_FACT_QUESTIONS
 from groundup import GroundupError, Scripted, ask, reference, set_today, use_model
 from groundup.experiments import framework_costs
 from groundup.experiments.logbook import Logbook
+from groundup.experiments.recorded import handbook_search
 from groundup.reference import (
     LessonStore,
     LoopNodes,
@@ -268,7 +269,8 @@ def test_write_memory_runs_again_if_it_is_stopped_after_learning(toy_embedder):
 
 def test_lesson_11s_agent_replays_through_the_graph(replay_only):
     set_today("2027-03-15")
-    library, question = reference.build_library(HANDBOOK), TWO_FACT_QUESTIONS["dev"][18]["question"]
+    library, question = reference.build_library(HANDBOOK), TWO_FACT_QUESTIONS["dev"][10]["question"]
+    generate = reference.with_retries(lambda task: reference.rag_agent(task, library), handbook_search)
 
     class Forgetful(LoopNodes):  # a store keeps text, and this answer is a whole Run
         def retrieve(self, state):
@@ -278,8 +280,8 @@ def test_lesson_11s_agent_replays_through_the_graph(replay_only):
             return {"outcome": reference.best_outcome(state["attempts"], state["lessons"], 8)}
 
     roles = {
-        "generate": lambda task, lessons, attempt, *_: reference.attempt_question(task, lessons, attempt, library),
-        "evaluate": reference.verify_run,
+        "generate": lambda task, lessons, attempt, *_: generate(task, lessons, attempt),
+        "evaluate": lambda task, run: reference.evaluate_run(task, run, handbook_search),
         "reflect": reference.reflect_on_run,
     }
     graph = build_graph(Forgetful(None, "", **roles), open_checkpoints())

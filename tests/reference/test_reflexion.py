@@ -60,7 +60,7 @@ def test_the_retrying_arms_get_the_same_first_try_and_attempts():
     def attempts_of(arm):
         seen = []
         fail = lambda task, answer: Verdict(1, ["flaw"])  # noqa: E731
-        arms = make_arms(lambda task, *rest: seen.append(rest), fail, fail, lambda *_: "lesson", ["rule"], 2)
+        arms = make_arms(lambda task, *rest: seen.append(rest), fail, fail, lambda *_: "lesson", print, 2)
         run_reflexion_loop("task", **arms[arm])
         return seen
 
@@ -68,7 +68,6 @@ def test_the_retrying_arms_get_the_same_first_try_and_attempts():
     assert attempts_of("plain retry") == [([], 0), ([], 1)]
     assert attempts_of("verifier's message") == [([], 0), (["flaw"], 1)]
     assert attempts_of("Reflexion") == attempts_of("self-critique") == [([], 0), (["lesson"], 1)]
-    assert attempts_of("rules up front") == [(["rule"], 0)]
 
 
 def test_one_failing_question_does_not_end_an_evaluation():

@@ -127,7 +127,8 @@ HOTELS = ("search_docs", "hotels", "Travel: A hotel costs $180 per night under t
     ],
 )
 def test_verify_run(question, calls, answer, flaw):
-    steps = [Step("", ToolCall(name, text), result) for name, text, result in calls] + [Step("", Answer(answer))]
+    steps = [Step(text, ToolCall(name, text), result) for name, text, result in calls]
+    steps.append(Step(f"ANSWER: {answer}", Answer(answer)))
     verdict = verify_run(question, Run(answer, steps, "answered"))
     assert verdict == Verdict(10, []) if flaw is None else verdict.score < 8 and flaw in verdict.flaws[0]
 
@@ -138,10 +139,12 @@ def test_verify_run(question, calls, answer, flaw):
         ("EVIDENCE: A hotel costs $180 per night.", []),
         ('**Evidence:** "a hotel costs $180". Use form TR-27.', []),
         ("EVIDENCE: None.", []),
+        ("EVIDENCE: Hotel cost per night: $180", []),
+        ("EVIDENCE: Breakfast is included.", ["Breakfast is included."]),
         ("EVIDENCE: Use form TR-27. A hotel costs $18.", ["A hotel costs $18."]),
     ],
 )
-def test_each_quoted_sentence_must_be_in_a_passage(line, invented):
+def test_each_quoted_sentence_must_be_in_a_passage_in_some_words(line, invented):
     steps = [Step("", ToolCall(*HOTELS[:2]), HOTELS[2]), Step(f"{line}\nANSWER: $180", Answer("$180"))]
     flaws = verify_run("What does a hotel cost?", Run("$180", steps, "answered")).flaws
     assert [flaw.partition(": ")[2] for flaw in flaws] == invented

@@ -190,4 +190,36 @@ WRITE_JUDGE = Exercise(
     own_words=True,
 )
 
-EXERCISES = [EVALUATOR_CONTEXT, PARSE_VERDICT, WRITE_JUDGE, WEIGHTED_SCORE]
+CHANCE_OF_YES = Exercise(
+    "chance_of_yes",
+    hints=[
+        "math.exp undoes a natural logarithm. Loop over tokens.items().",
+        'token.strip().lower() == "yes" finds each spelling. Add their probabilities, and not their scores.',
+    ],
+    cases=[
+        Case(
+            'chance_of_yes({"Yes": 0.0})',
+            1.0,
+            "A score of 0 is the logarithm of 1: this token is certain.",
+            [(0.0, "That is the score itself, which is a logarithm. Turn it into a probability with math.exp.")],
+        ),
+        Case('chance_of_yes({"No": 0.0})', 0.0, "No token spells yes, so its chance is 0."),
+        Case(
+            'chance_of_yes({"No": -0.7, "Yes": -2.0})',
+            0.135335,
+            "Return the probability of Yes, whichever token is likeliest.",
+            [
+                (0.0, "No is likelier, but Yes still has a chance, and that is what we want."),
+                (0.214165, "The scores are logarithms of whole probabilities. Do not divide by their sum."),
+            ],
+        ),
+        Case(
+            'chance_of_yes({"Yes": -1.0, " yes": -2.0, "YES": -3.0})',
+            0.553002,
+            "Each spelling is a token of its own. Add up the probabilities of them all.",
+        ),
+        Case('chance_of_yes({"Yesterday": -0.5, "Y": -1.0})', 0.0, "Only the whole word counts."),
+    ],
+)
+
+EXERCISES = [EVALUATOR_CONTEXT, PARSE_VERDICT, WRITE_JUDGE, WEIGHTED_SCORE, CHANCE_OF_YES]

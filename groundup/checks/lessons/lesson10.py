@@ -43,6 +43,7 @@ VERIFY_SCHEMA = Exercise(
             "Check against the schema that you were given.",
         ),
     ],
+    optional=True,
 )
 
 
@@ -132,6 +133,97 @@ VERIFY_EVIDENCE = Exercise(
     sample=Case('verify_evidence("7, then 7, then 11", [])', None, ""),
 )
 
+TOY = "# Here a passage scores a point for each word that it shares with the fact."
+
+MISSING_FACTS = Exercise(
+    "missing_facts",
+    hints=[
+        "Take the facts one at a time. relevance(fact, passages) is a list of scores.",
+        "A fact is missing unless some score is above 0. max() of an empty list raises an error, but any() does not.",
+    ],
+    cases=[
+        Case(
+            'missing_facts(["cat fee"], ["a cat is $7"])',
+            [],
+            "The passage scores 1, which is above 0, so nothing is missing.",
+            [(["cat fee"], "Return the facts that are missing, and not those that were found.")],
+            setup=TOY,
+        ),
+        Case(
+            'missing_facts(["cat fee"], ["a dog is $9"])',
+            ["cat fee"],
+            "A score of exactly 0 is not above 0, so this fact is missing.",
+            setup=TOY,
+        ),
+        Case(
+            'missing_facts(["cat fee", "dog fee"], ["a dog is $9", "a cat is $7"])',
+            [],
+            "Each fact needs only one passage that gives it, and they need not share it.",
+            setup=TOY,
+        ),
+        Case(
+            'missing_facts(["fish fee", "cat fee", "dog fee"], ["a cat is $7"])',
+            ["fish fee", "dog fee"],
+            "Score each fact by itself, and return every one that is missing, in order.",
+            setup=TOY,
+        ),
+        Case(
+            'missing_facts(["cat fee"], [])',
+            ["cat fee"],
+            "With no passages, every fact is missing.",
+            [(Raises(ValueError), "An empty list has no largest score. With no passages, every fact is missing.")],
+            setup=TOY,
+        ),
+    ],
+)
+
+
+def searching(**results: str) -> str:
+    """A search with one result for each of these animals' fees."""
+    found = {f"{animal} fee": text for animal, text in results.items()}
+    return f"found = {found!r}\ndef search(query): return found.get(query, NOTHING_FOUND)\n{TOY}"
+
+
+NEEDLESS_REFUSAL = Exercise(
+    "needless_refusal",
+    hints=[
+        "A refusal is right as soon as one fact cannot be found. So loop over the facts, and return False early.",
+        "search(fact).splitlines() is a list of passages. missing_facts takes a list of facts, so give it [fact].",
+    ],
+    cases=[
+        Case(
+            'needless_refusal(["cat fee"], search)',
+            True,
+            "A search finds the only fact that is needed, so there was no need to refuse.",
+            setup=searching(cat="a cat is $7"),
+        ),
+        Case(
+            'needless_refusal(["cat fee"], search)',
+            False,
+            "The search found something, but it does not give the fact. Test it with missing_facts.",
+            setup=searching(cat="a dog is $9"),
+        ),
+        Case(
+            'needless_refusal(["cat fee", "dog fee"], search)',
+            False,
+            "One fact of the two cannot be found, so the refusal was right.",
+            setup=searching(cat="a cat is $7"),
+        ),
+        Case(
+            'needless_refusal(["cat fee", "dog fee"], search)',
+            True,
+            "Search for each fact by itself. Any one line of its result may give it.",
+            setup=searching(cat="we shut at six\na cat is $7", dog="a dog is $9"),
+        ),
+        Case(
+            'needless_refusal(["what was lost"], search)',
+            False,
+            "NOTHING_FOUND is a message, and not a passage, even if it shares a word with the fact.",
+            setup=searching(),
+        ),
+    ],
+)
+
 VERDICTS = "verdicts = [Verdict(10, []), Verdict(8, []), Verdict(5, []), Verdict(9, [])]"
 
 NO_VERDICT = "A verdict of None has no score, and is no pass."
@@ -165,4 +257,4 @@ COUNT_ERRORS = Exercise(
     ],
 )
 
-EXERCISES = [VERIFY_SCHEMA, IS_QUOTED, VERIFY_EVIDENCE, COUNT_ERRORS]
+EXERCISES = [VERIFY_SCHEMA, IS_QUOTED, VERIFY_EVIDENCE, MISSING_FACTS, NEEDLESS_REFUSAL, COUNT_ERRORS]

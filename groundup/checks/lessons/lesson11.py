@@ -4,7 +4,17 @@ import re
 
 from groundup.checks.prompts import EXAMPLES_ARE_PAIRS, IS_RULE_AND_EXAMPLES
 from groundup.checks.spec import Case, Exercise, Raises, Where, when
-from groundup.reference import GROUNDED_EXAMPLES, GROUNDING_RULE, LESSON_CUE, TEMPERATURES, Attempt, Outcome, Verdict
+from groundup.reference import (
+    GROUNDED_EXAMPLES,
+    GROUNDING_RULE,
+    LESSON_CUE,
+    TEMPERATURES,
+    Attempt,
+    Outcome,
+    Step,
+    ToolCall,
+    Verdict,
+)
 
 REFLECT = Exercise(
     "reflect",
@@ -89,6 +99,7 @@ WRITE_REFLECTOR = Exercise(
         ),
     ],
     own_words=True,
+    optional=True,
 )
 
 ONE_DOC = 'docs = make_docs("Cats: They purr.")'
@@ -146,6 +157,7 @@ REGENERATOR_CONTEXT = Exercise(
         ),
     ],
     sample=Case(TWO_LESSONS, None, "", setup=ONE_DOC),
+    optional=True,
 )
 
 ADD_LESSON = Exercise(
@@ -315,4 +327,116 @@ RUN_REFLEXION_LOOP = Exercise(
     ],
 )
 
-EXERCISES = [REFLECT, WRITE_REFLECTOR, REGENERATOR_CONTEXT, ADD_LESSON, BEST_OUTCOME, RUN_REFLEXION_LOOP]
+FAILED_RUN = """search = Step("PLAN: search", ToolCall("search_docs", "cat fee"), "Fees: A cat is $7.")
+sums = Step("PLAN: add", ToolCall("calculate", "7 + 2"), "9")
+run = Run("$9", [search, sums, Step("ANSWER: $9", Answer("$9"))], "answered")"""
+REFLECTING = 'reflect_on_run("A cat and a dog?", run, ["no dog"])'
+
+
+def replying(reply: str, expected: str, cause: str) -> Case:
+    return Case(REFLECTING, expected, cause, setup=FAILED_RUN, replies=[reply])
+
+
+REFLECT_ON_RUN = Exercise(
+    "reflect_on_run",
+    hints=[
+        'Start with advice and query both "". Loop over tidy_reply(reply).splitlines(), and fill in what you meet.',
+        'line.removeprefix("SEARCH:").strip() is the rest of a line. Add the query only if there is a real one.',
+    ],
+    cases=[
+        replying("LESSON: Add both.", "Add both.", 'With no search, the lesson is the advice, without "LESSON:".'),
+        replying(
+            "SEARCH: dog fee\nLESSON: Add both.",
+            "Add both. SEARCH: dog fee",
+            "The model writes the search first. In the lesson it comes last, on the same line.",
+        ),
+        replying("SEARCH: None\nLESSON: Add both.", "Add both.", 'A query of "none", in any capitals, is no search.'),
+        replying("SEARCH: dog fee", "SEARCH: dog fee", "With no advice, return the search, and no space before it."),
+        replying(
+            "Sure.\n**Lesson:** Add both.\n**Search:** dog fee\nGood luck.",
+            "Add both. SEARCH: dog fee",
+            "Pass the reply through tidy_reply. Read each line by its keyword, and ignore the others.",
+        ),
+        Case(
+            'reflect_on_run("What is a fish?", run, ["no fins"])',
+            "Question: What is a fish?\nFound: Fees: A cat is $7.\nCalculated: 7 + 2 = 9\nAnswer: $9\nFlaw: no fins",
+            "Send run_reflector_context with the question, the run and the flaws that you were given.",
+            setup=FAILED_RUN,
+            look='model.calls[0][-1]["content"]',
+            about="the last message that the model was sent",
+            replies=["LESSON: Look for fins."],
+        ),
+        Case(
+            REFLECTING,
+            TEMPERATURES["reflector"],
+            "The reflector has its own temperature, in TEMPERATURES.",
+            setup=FAILED_RUN,
+            look="model.requests[0].temperature",
+            about="the temperature of the request",
+            replies=["LESSON: Add both."],
+        ),
+    ],
+    sample=replying("LESSON: Add both.", "", ""),
+)
+
+GATHERING = """first = Step("PLAN: search", ToolCall("search_docs", "cat"), "Fees: A cat is $7.")
+sums = Step("PLAN: add", ToolCall("calculate", "7 + 2"), "9")
+run = Run("$9", [first, sums, Step("ANSWER: $9", Answer("$9"))], "answered")
+def search(query): return f"Fees: A {query} is $5." """
+
+
+def searches(*animals: str) -> list[Step]:
+    """The run's own search for a cat, and then new ones."""
+    found = {"cat": "Fees: A cat is $7."} | {animal: f"Fees: A {animal} is $5." for animal in animals}
+    return [Step("", ToolCall("search_docs", query), result) for query, result in found.items()]
+
+
+GATHER_EVIDENCE = Exercise(
+    "gather_evidence",
+    hints=[
+        "The last step's action is an Answer, which has no name. Test isinstance(step.action, ToolCall) first.",
+        'step._replace(reply="") is a copy with another reply. step.action.input is what was searched for.',
+        "Loop over the lessons, and inside that over queries_in(lesson). Keep a list of the queries so far.",
+    ],
+    cases=[
+        Case(
+            "gather_evidence(run, [], search)",
+            searches(),
+            "What the run found stays evidence. Keep its searches, and no other step.",
+            [
+                (when(lambda got: got[0].reply), 'Set each kept step\'s reply to "".'),
+                (Raises(AttributeError, "name"), "An Answer has no name. Test that the action is a ToolCall first."),
+            ],
+            setup=GATHERING,
+        ),
+        Case(
+            'gather_evidence(run, ["Add both. SEARCH: dog"], search)',
+            searches("dog"),
+            "After the run's own searches, add a search_step for what the lesson asks for.",
+            setup=GATHERING,
+        ),
+        Case(
+            'gather_evidence(run, ["SEARCH: cat"], search)',
+            searches(),
+            "The run has already searched for that, and the result would be the same.",
+            setup=GATHERING,
+        ),
+        Case(
+            'gather_evidence(run, ["SEARCH: dog SEARCH: fish", "Be brief.", "SEARCH: dog; SEARCH: hen"], search)',
+            searches("dog", "fish", "hen"),
+            "Search once for each query of each lesson, even if two lessons ask for it.",
+            setup=GATHERING,
+        ),
+    ],
+)
+
+EXERCISES = [
+    REFLECT,
+    WRITE_REFLECTOR,
+    REGENERATOR_CONTEXT,
+    ADD_LESSON,
+    BEST_OUTCOME,
+    RUN_REFLEXION_LOOP,
+    REFLECT_ON_RUN,
+    GATHER_EVIDENCE,
+]

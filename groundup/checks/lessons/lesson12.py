@@ -77,4 +77,76 @@ CHANCE_BY_LUCK = Exercise(
     ],
 )
 
-EXERCISES = [PAIRED_DIFFERENCE, CHANCE_BY_LUCK]
+
+def trying(arm: str, attempts: int = 2) -> str:
+    """Roles that note their calls, in which every attempt fails."""
+    return f"""# The arm {arm!r} is run through the loop, with {attempts} attempts allowed. Every attempt fails.
+# The verifier's flaw is "bad", the judge's is "poor", and the reflector puts "mind " before a flaw.
+calls = []
+def writer(name): return lambda task, lessons, attempt: calls.append(f"{{name}}, with lessons {{lessons}}")
+def checker(name, flaw): return lambda task, answer: calls.append(name) or Verdict(1, [flaw])
+def reflect(task, answer, flaws): calls.append("reflect"); return "mind " + flaws[0]
+generate, redesigned = writer("generate"), writer("redesigned")
+verify, judge = checker("verify", "bad"), checker("judge", "poor")"""
+
+
+def arm_calls(arm: str, calls: list[str], cause: str, attempts: int = 2) -> Case:
+    return Case(
+        f"make_arms(generate, verify, judge, reflect, redesigned, {attempts})",
+        calls,
+        cause,
+        setup=trying(arm, attempts),
+        look=f'run_reflexion_loop("task", **result[{arm!r}]) and calls',
+        about=f"the calls that the arm {arm!r} makes",
+    )
+
+
+FIRST, REDESIGNED = "generate, with lessons []", "redesigned, with lessons []"
+ARMS = ["first try", "plain retry", "self-critique", "verifier's message", "Reflexion", "no loop", "loop on top"]
+
+MAKE_ARMS = Exercise(
+    "make_arms",
+    hints=[
+        "Write the dict for Reflexion first. Each other arm differs from it, or from the first try, in one thing.",
+        'old | {"reflect": no_lesson} is a copy of a dict with one value changed.',
+    ],
+    cases=[
+        Case(
+            "make_arms(print, print, print, print, print, 2)",
+            dict.fromkeys(ARMS, ["evaluate", "generate", "max_iterations", "reflect"]),
+            "Return a dict of the seven arms, named as in the docstring. Each is a dict with the same four keys.",
+            look="{name: sorted(settings) for name, settings in result.items()}",
+            about="each arm's keys",
+        ),
+        arm_calls("first try", [FIRST], "This is one attempt. A verdict could change nothing, so use no_check."),
+        arm_calls(
+            "Reflexion",
+            [FIRST, "verify", "reflect", "generate, with lessons ['mind bad']", "verify"],
+            "In Reflexion the verifier finds the flaws, and the reflector writes the lesson.",
+        ),
+        arm_calls(
+            "plain retry",
+            [FIRST, "verify"] * 3,
+            "Plain retry must differ from Reflexion in nothing but the lesson: the same verifier, and as many tries.",
+            attempts=3,
+        ),
+        arm_calls(
+            "self-critique",
+            [FIRST, "judge", "reflect", "generate, with lessons ['mind poor']", "judge"],
+            "Self-critique is Reflexion with the judge in the verifier's place.",
+        ),
+        arm_calls(
+            "verifier's message",
+            [FIRST, "verify", "generate, with lessons ['bad']", "verify"],
+            "Here the flaws are the lesson, word for word, and no reflector is called. Use repeat_flaws.",
+        ),
+        arm_calls("no loop", [REDESIGNED], "This is the first try, with the better design as its generator."),
+        arm_calls(
+            "loop on top",
+            [REDESIGNED, "verify", "reflect", "redesigned, with lessons ['mind bad']", "verify"],
+            "This is Reflexion, with the better design as its generator.",
+        ),
+    ],
+)
+
+EXERCISES = [MAKE_ARMS, PAIRED_DIFFERENCE, CHANCE_BY_LUCK]

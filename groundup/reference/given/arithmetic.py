@@ -4,6 +4,7 @@ import ast
 import operator
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Context, Decimal, DecimalException, localcontext
 
 MAX_CHARACTERS = 500
@@ -25,6 +26,9 @@ _OPERATORS: dict[type, Callable[..., Decimal]] = {
     ast.UAdd: operator.pos,
     ast.Invert: lambda a: a / 100,
 }
+# A word, with the slash of "$55/month". The x of "3 x 4" and the "of" after a percentage are operators.
+_UNIT = re.compile(r"/? ?\b(?!x\b|(?<=% )of\b)[^\W\d]+\b")
+_OPERATOR = re.compile(r"[\d)%] ?(?:[-−–+*/×÷^x]|of) ?[$€£₹(]*\.?\d")
 _SPELLINGS = (
     (r"[$€£₹]|=\s*$", ""),
     (r"(?<=\d),(?=(?:\d\d,)*\d{3}(?!\d))", ""),
@@ -65,6 +69,17 @@ def evaluate_arithmetic(expression: str) -> Decimal:
         raise ValueError("division by zero") from None
     except DecimalException as error:
         raise ValueError(TOO_BIG if "Overflow" in type(error).__name__ else "it has no real value") from None
+
+
+def arithmetic_in(line: str) -> str | None:
+    """Return the first sum in a line of working, without its words: "Pay = 7 shifts * $35 = $245" gives "7 * $35"."""
+    for side in line.rpartition(": ")[2].split("="):
+        bare = " ".join(re.sub(r"\(\s*\)", "", _UNIT.sub(" ", side)).split())
+        if _OPERATOR.search(bare):
+            with suppress(ValueError):
+                evaluate_arithmetic(bare)
+                return bare
+    return None
 
 
 def format_number(value: Decimal | float) -> str:

@@ -5,7 +5,8 @@ import re
 from typing import Any
 
 _KEYWORD = re.compile(
-    r"^[ \t>#*_`-]*(plan|thought|evidence|tool|input|answer|result)(?:[*_`]*[ \t]*:[*_`]+(?=\s|$)|[*_`]*[ \t]*:)[ \t]*",
+    r"^[ \t>#*_`-]*(plan|thought|evidence|calculation|search|lesson|tool|input|answer|result)"
+    r"(?:[*_`]*[ \t]*:[*_`]+(?=\s|$)|[*_`]*[ \t]*:)[ \t]*",
     re.IGNORECASE | re.MULTILINE,
 )
 _UNFINISHED = re.compile(r"(?:^INPUT:|[\d)%] *[-−–+*/×÷^]+|\()$")

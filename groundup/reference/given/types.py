@@ -10,6 +10,7 @@ Doc = dict[str, str]  # has an "id", a "title" and a "text"
 Question = dict[str, str]  # has a "kind", a "question", an "expected" answer and its "evidence"
 Vector = list[float] | np.ndarray
 VectorIndex = list[tuple[Doc, np.ndarray]]
+SearchTool = Callable[[str], str]  # takes a query, and returns a passage on each line
 Tools = dict[str, Callable[[str], str]]
 Example = tuple[str, ...]  # a question, then the model's replies and the tools' results in turn
 

@@ -31,6 +31,14 @@ ATTEMPTS = {
         ("flaws = [flaws]", "pass", "gives its letters"),
         (" or not 1 <= score <= 10", "", "off the scale"),
     ],
+    "chance_of_yes": [
+        """def chance_of_yes(tokens):
+    spellings = [token for token in tokens if token.upper().split() == ["YES"]]
+    return float(np.exp([tokens[token] for token in spellings]).sum())""",
+        ("math.exp(score)", "score", "is a logarithm"),
+        (".strip()", "", "Each spelling"),
+        (' == "yes"', '.startswith("yes")', "whole word"),
+    ],
     "weighted_score": [
         """def weighted_score(scores, weights):
     if not any(weights.values()):

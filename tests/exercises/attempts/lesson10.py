@@ -27,6 +27,22 @@ ATTEMPTS = {
         ("not follows_from(number, known)", 'f"{number:g}" not in " ".join(evidence)', "another number"),
         ("dict.fromkeys(numbers_in(answer))", "numbers_in(answer)", "reported twice"),
     ],
+    "missing_facts": [
+        """def missing_facts(facts, passages):
+    best = {fact: max(relevance(fact, passages), default=0) for fact in facts}
+    return [fact for fact in facts if best[fact] <= 0]""",
+        ("if not any", "if any", "not those that were found"),
+        ("score > 0", "score >= 0", "exactly 0"),
+        ("not any(", "not all(", "only one passage"),
+    ],
+    "needless_refusal": [
+        r"""def needless_refusal(facts, search):
+    results = [search(fact).replace(NOTHING_FOUND, "").splitlines() for fact in facts]
+    return not any(missing_facts([fact], passages) for fact, passages in zip(facts, results))""",
+        (" or missing_facts([fact], found.splitlines())", "", "does not give the fact"),
+        ("in facts:", "in facts[:1]:", "One fact of the two"),
+        ("found == NOTHING_FOUND or ", "", "is a message"),
+    ],
     "count_errors": [
         """def count_errors(verdicts, correct, threshold=8):
     pairs = Counter((bool(v and v.score >= threshold), c) for v, c in zip(verdicts, correct))

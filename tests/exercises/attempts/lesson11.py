@@ -19,6 +19,29 @@ ATTEMPTS = {
         ("messages[-1]", "messages[0]", "rule must stay"),
         ('["content"] +=', '["content"] =', "after the question"),
     ],
+    "reflect_on_run": [
+        r"""def reflect_on_run(question, run, flaws):
+    reply = tidy_reply(ask(run_reflector_context(question, run, flaws), temperature=0.2))
+    said = {key: text.strip() for key, text in re.findall(r"(?m)^(LESSON|SEARCH):(.*)", reply)}
+    parts = [said.get("LESSON", "")]
+    if said.get("SEARCH", "").lower() not in ("", "none"):
+        parts += ["SEARCH:", said["SEARCH"]]
+    return " ".join(parts).strip()""",
+        ("query.lower() in", "query in", "any capitals"),
+        ("tidy_reply(reply)", "reply", "through tidy_reply"),
+        ('SEARCH: {query}".strip()', 'SEARCH: {query}"', "no space before"),
+    ],
+    "gather_evidence": [
+        """def gather_evidence(run, lessons, search):
+    kept = [Step("", call, found) for _, call, found in run.steps if getattr(call, "name", "") == "search_docs"]
+    wanted = dict.fromkeys(query for lesson in lessons for query in queries_in(lesson))
+    done = [step.action.input for step in kept]
+    return kept + [search_step(query, search) for query in wanted if query not in done]""",
+        ('step._replace(reply="")', "step", "reply to"),
+        ("isinstance(step.action, ToolCall) and ", "", "has no name"),
+        ("done.append(step.action.input)", "pass", "already searched"),
+        ("done.append(query)", "pass", "two lessons"),
+    ],
     "add_lesson": [
         "def add_lesson(lessons, lesson):\n    return list(dict.fromkeys(filter(None, lessons + [lesson])))[-3:]",
         ("lesson][-3:]", "lesson][:3]", "oldest is dropped"),

@@ -1,4 +1,21 @@
 ATTEMPTS = {
+    "make_arms": [
+        """def make_arms(generate, verify, judge, reflect, redesigned, attempts):
+    rows = {
+        "first try": (generate, no_check, no_lesson, 1),
+        "plain retry": (generate, verify, no_lesson, attempts),
+        "self-critique": (generate, judge, reflect, attempts),
+        "verifier's message": (generate, verify, repeat_flaws, attempts),
+        "Reflexion": (generate, verify, reflect, attempts),
+        "no loop": (redesigned, no_check, no_lesson, 1),
+        "loop on top": (redesigned, verify, reflect, attempts),
+    }
+    keys = "generate", "evaluate", "reflect", "max_iterations"
+    return {name: dict(zip(keys, row)) for name, row in rows.items()}""",
+        ('"evaluate": no_check', '"evaluate": verify', "use no_check"),
+        ('reflexion | {"reflect": no_lesson}', 'once | {"max_iterations": attempts}', "nothing but the lesson"),
+        ('"no loop": once', '"no loop": reflexion', "is the first try"),
+    ],
     "paired_difference": [
         """def paired_difference(before, after):
     changes = [new - old for old, new in zip(before, after, strict=True)]
