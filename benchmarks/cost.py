@@ -14,7 +14,8 @@ import nbformat
 
 from groundup import ask, model_tokens, use_model
 from groundup.authoring.build import CHECKOUT
-from groundup.models.request import Reply, Request
+from groundup.models import first_tokens
+from groundup.models.request import Reply, Request, TokenRequest, Tokens
 from groundup.state.notices import without_warnings
 from groundup.state.paths import scratch_home
 
@@ -36,6 +37,11 @@ class Meter:
         sent = "\n".join(message["content"] for message in request.messages)
         self.tokens[request.key] = len(model_tokens(sent)), len(model_tokens(text))
         return Reply(text)
+
+    def first_tokens(self, request: TokenRequest) -> Tokens:
+        self.tokens[request.key] = len(model_tokens("\n".join(each["content"] for each in request.messages))), 1
+        with use_model("local"):
+            return first_tokens(list(request.messages))
 
 
 def main() -> None:
