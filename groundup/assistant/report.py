@@ -74,23 +74,27 @@ def _scores(run: Record) -> list[str]:
     for label, answerable in (("Should answer", True), ("Should refuse", False)):
         marks = [bool(result["correct"]) for result in run["results"] if bool(_expected(result)) == answerable]
         lines.append(f"  {label}: {_rate(sum(marks), len(marks))}")
+    if given := [each for each in run["results"] if each.get("status") == "answered" and not each["error"]]:
+        wrong = sum(not result["correct"] for result in given)
+        lines.append(f"  Given as answered: {_rate(wrong, len(given), 'wrong')}")
     if errors := sum(bool(result["error"]) for result in run["results"]):
         lines.append(f"  Could not be run or marked, and so not right: {errors}")
     return lines
 
 
-def _rate(correct: int, total: int) -> str:
+def _rate(count: int, total: int, mark: str = "right") -> str:
     if not total:
         return "no questions"
-    low, high = wilson_interval(correct, total)
-    return f"{correct} of {total} right, {correct / total:.0%} (95% interval: {low:.0%} to {high:.0%})"
+    low, high = wilson_interval(count, total)
+    return f"{count} of {total} {mark}, {count / total:.0%} (95% interval: {low:.0%} to {high:.0%})"
 
 
 def _wrong_answers(run: Record) -> list[str]:
     entries = [
         f"{_plain(result['question'])}\n"
         f"    expected: {_plain(_expected(result) or '(a refusal)')}\n"
-        f"    answered: {_plain(result['answer'] or '(nothing)')}"
+        f"    {'guessed' if result.get('status') == 'unverified' else 'answered'}: "
+        f"{_plain(result['answer'] or '(nothing)')}"
         for result in run["results"]
         if not result["correct"] and not result["error"]
     ]

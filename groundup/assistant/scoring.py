@@ -16,7 +16,7 @@ STORE = "eval_progress"
 FAILURES_IN_A_ROW = 3
 
 Record = dict[str, Any]
-NO_REPLY: Record = {"answer": None, "status": "error", "sources": [], "attempts": 0}
+NO_REPLY: Record = {"answer": None, "status": "error", "confidence": None, "sources": [], "attempts": 0}
 
 
 class Answered(Protocol):
@@ -65,6 +65,7 @@ def score(
     return _rate(results) | {
         "answerable": _rate([result for result in results if str(result["expected"]).strip()]),
         "unanswerable": _rate([result for result in results if not str(result["expected"]).strip()]),
+        "answered": _rate([r for r in results if r.get("status") == "answered" and r["error"] is None]),
         "errors": len(errors),
         "identity": dict(identity),
         "results": results,

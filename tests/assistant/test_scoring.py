@@ -174,6 +174,7 @@ def test_a_first_report_gives_the_scores_and_the_wrong_answers():
         "Score: 3 of 5 right, 60% (95% interval: 23% to 88%)",
         "  Should answer: 3 of 4 right, 75% (95% interval: 30% to 95%)",
         "  Should refuse: 0 of 1 right, 0% (95% interval: 0% to 79%)",
+        "  Given as answered: 1 of 4 wrong, 25% (95% interval: 5% to 70%)",
         "  Could not be run or marked, and so not right: 1",
         "",
         "Wrong (1):",
