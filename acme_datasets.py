@@ -49,6 +49,18 @@ UNANSWERABLE_KINDS = ("off-topic", "near-miss")
 # Where the handbook has only one of the two, the right response is to refuse.
 TWO_FACT_QUESTIONS = {"dev": _records("questions/two_facts_dev"), "test": _records("questions/two_facts_test")}
 
+# Three sets of documents, each with its questions. A gate is fitted on the first two, and tested on the third.
+# The manual is of an invented backup program, and the guide is to an invented ferry.
+_HARDER = [item for item in DEV_SET if item["kind"] in ("paraphrase", "near-miss")]
+GATE_SETS = {
+    "handbook": (
+        HANDBOOK,
+        _HARDER + TWO_FACT_QUESTIONS["dev"],
+    ),
+    "manual": (_records("manual"), _records("questions/manual")),
+    "ferry guide": (_records("ferry_guide"), _records("questions/ferry_guide")),
+}
+
 # These need tools and no documents. Like all dates here, they count from March 15, 2027.
 TOOL_QUESTIONS = _records("questions/tools")
 ONE_TOOL_QUESTIONS = _records("questions/one_tool")

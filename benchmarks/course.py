@@ -3,12 +3,13 @@
 python benchmarks/course.py
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from figures import change, markdown, rate
 
-from acme_datasets import GRADING_PAIRS, LOOK_UP_KINDS, TEST_SET, UNANSWERABLE_KINDS
+from acme_datasets import GATE_SETS, GRADING_PAIRS, LOOK_UP_KINDS, TEST_SET, UNANSWERABLE_KINDS
 from groundup.experiments import (
+    answers_on,
     as_recorded,
     chances_of_yes,
     compare_embedders,
@@ -26,7 +27,19 @@ from groundup.experiments.board import ANSWERERS, SEARCHES
 from groundup.experiments.lesson12 import ArmResult
 from groundup.experiments.native_trial import compare_forms
 from groundup.experiments.teams import score_system
-from groundup.reference import DEFENCES, Verdict, choose_threshold, grade_answer, is_correct
+from groundup.reference import (
+    DEFENCES,
+    GATE_WEIGHTS,
+    MIN_CONFIDENCE,
+    SIGNALS,
+    Signals,
+    Verdict,
+    auroc,
+    chance_right,
+    choose_threshold,
+    grade_answer,
+    is_correct,
+)
 
 COMPARISONS = [("Reflexion", old) for old in ("plain retry", "self-critique", "verifier's message", "no loop")]
 COMPARISONS += [("loop on top", "no loop")]
@@ -45,6 +58,36 @@ def flagged(verdicts: Sequence[Verdict | None], marks: list[bool]) -> list[str]:
     return [
         rate([fails for fails, mark in zip(failed, marks, strict=True) if mark == right]) for right in (False, True)
     ]
+
+
+def gate_tables() -> Iterator[str]:
+    answers = {name: answers_on(name) for name in GATE_SETS}
+    with as_recorded():
+        signals = {
+            name: [{key: read(each.question, each.run) for key, read in SIGNALS.items()} for each in own]
+            for name, own in answers.items()
+        }
+    rows = []
+    for name, own in answers.items():
+        marks = [each.right for each in own]
+        scores = [f"{auroc([each[key] for each in signals[name]], marks):.2f}" for key in SIGNALS]
+        rows.append((name, f"{marks.count(False)} of {len(marks)}", *scores))
+    yield markdown(["Documents", "Wrong answers", *(f"AUROC: {key}" for key in SIGNALS)], rows)
+    gates: dict[str, Callable[[Signals], bool]] = {
+        "none": lambda own: True,
+        "exact checks": lambda own: own["checks"] == 1,
+        "the judge's word": lambda own: own["judge"] >= 0,
+        "the fitted gate": lambda own: chance_right(own, GATE_WEIGHTS) >= MIN_CONFIDENCE,
+    }
+    gates["that, and exact checks"] = lambda own: gates["the fitted gate"](own) and gates["exact checks"](own)
+    unseen = [(each.right, own) for each, own in zip(answers["ferry guide"], signals["ferry guide"], strict=True)]
+    yield markdown(
+        ["Gate, on the ferry guide", "Wrong, among those passed", "Right ones passed"],
+        [
+            (name, rate([not ok for ok, own in unseen if gate(own)]), rate([gate(own) for ok, own in unseen if ok]))
+            for name, gate in gates.items()
+        ],
+    )
 
 
 def tables() -> Iterator[str]:
@@ -88,6 +131,7 @@ def tables() -> Iterator[str]:
             for new, old in COMPARISONS
         ],
     )
+    yield from gate_tables()
     exams = [(name, curve[12]) for name, curve in learning_curve().items()]
     yield markdown(["After 12 tasks", "Right at the first try"], [(name, rate(exam.right)) for name, exam in exams])
     variants = {"native tool use": compare_forms().marks["native"], "team": score_system("team").marks}

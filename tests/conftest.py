@@ -40,3 +40,9 @@ def toy_embedder():
 @pytest.fixture
 def replay_only(monkeypatch):
     monkeypatch.setenv("GROUNDUP_REPLAY", "only")
+
+
+@pytest.fixture
+def sure(monkeypatch):
+    """The agent's gate passes any answer that has a source, and asks no judge. test_gate.py has the real one."""
+    monkeypatch.setattr("groundup.reference.confidence_in", lambda question, run: 0.99)

@@ -62,6 +62,7 @@ class Assistant:
         self.name = index.name if index else ""
         self.cache = index.cache if index else None
         self._run, self._sources_of = self.parts["run_configured"], self.parts["sources_of"]
+        self._confidence_in = self.parts["confidence_in"]
         self._take_in(docs)
         self.memory: Any = None
         if index and config.memory:
@@ -142,20 +143,31 @@ class Assistant:
             if trace:
                 trace(line)
 
-        verdicts: list[Attempt] = []
-        outcome = self._run(question, self.config.self_reflection_config, **self._roles(question, say, verdicts))
+        outcome = self._run(question, self.config.self_reflection_config, **self._roles(question, say))
         run, shows = outcome.answer, self.config.self_reflection_config.return_internal_reflection_msg
         if not run.answer or refuses(run):
             return Response(REFUSAL, "refused", [], [], outcome, lines, shows)
-        sources = self._sources_of(run, [self._by_text[text] for text in passages_seen(run) if text in self._by_text])
-        flaws = next(verdict.flaws for answer, verdict in verdicts if answer is run and verdict)
-        if not sources and not flaws:
-            flaws = [UNSUPPORTED]
-        if self.memory and outcome.lessons and sources and not (self.index and self.index.is_forgotten()):
+        seen = [self._by_text[text] for text in passages_seen(run) if text in self._by_text]
+        sources = self._sources_of(run, seen)
+        confidence, flaws = self._gate(question, run, sources)
+        say(f"Confidence: {confidence:.2f}")
+        if flaws:
+            nearest = next(iter(seen or [hit.doc for hit in self.search.search(question, 1).hits]), None)
+            return Response(run.answer, "unverified", sources, flaws, outcome, lines, shows, confidence, nearest)
+        if self.memory and outcome.lessons and not (self.index and self.index.is_forgotten()):
             self._remember(question, outcome, sources[0])
-        return Response(run.answer, "unverified" if flaws else "answered", sources, flaws, outcome, lines, shows)
+        return Response(run.answer, "answered", sources, [], outcome, lines, shows, confidence)
 
-    def _roles(self, question: str, say: Trace, verdicts: list[Attempt]) -> dict[str, Any]:
+    def _gate(self, question: str, run: Run, sources: list[Doc]) -> tuple[float, list[str]]:
+        """Return the chance that an answer is right, and any reasons not to give it as answered."""
+        flaws = self._strategy.exact_checks(question, run).flaws
+        if not sources:  # the judge would have nothing to read
+            return 0.0, flaws or [UNSUPPORTED]
+        confidence, needed = round(self._confidence_in(question, run), 2), self.config.min_confidence
+        doubt = f"Its confidence is {confidence:.2f}, and min_confidence is {needed:g}."
+        return confidence, flaws + ([doubt] if confidence < needed else [])
+
+    def _roles(self, question: str, say: Trace) -> dict[str, Any]:
         """Return the loop's functions, each of which reports what it did."""
         recalled, earlier = self._recall(question), list[Run]()
         for lesson in recalled:
@@ -172,7 +184,6 @@ class Assistant:
 
         def evaluate(task: str, run: Run) -> Verdict:
             verdict = self._strategy.verify(task, run)
-            verdicts.append(Attempt(run, verdict))
             say(verdict_line(verdict))
             return verdict
 

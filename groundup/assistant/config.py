@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from groundup.reference import ReflectionConfig, bad_value, parse_yaml, read_config, unknown_key
+from groundup.reference import MIN_CONFIDENCE, ReflectionConfig, bad_value, parse_yaml, read_config, unknown_key
 from groundup.reference.given.settings_file import as_settings
 from groundup.state.errors import GroundupError
 from groundup.state.text import decode
@@ -21,6 +21,7 @@ class Config(NamedTuple):
     passages: int = 4  # how many the model is given, when the strategy is "read"
     rewrite_query: bool = False  # search again in other words when the gate refuses
     memory: bool = True
+    min_confidence: float = MIN_CONFIDENCE  # lesson 26's gate: an answer that is less sure is unverified
 
     def as_dict(self) -> dict[str, Any]:
         return self._asdict() | {REFLECTION: self.self_reflection_config._asdict()}

@@ -73,7 +73,7 @@ def serve(docs: str, config: Config, mine: bool) -> None:
 
     @tool
     async def ask(question: str, context: Context) -> str:
-        """Answer one whole question from the documents, with its sources, or refuse. This is slower than search."""
+        """Answer one whole question from the documents, with sources. It may doubt or refuse. Slower than search."""
         with _for_a_client():
             turn = local_model if choose().provider == "local" else None
             return await _in_a_thread(partial(answer, question), context, turn)

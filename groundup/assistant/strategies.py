@@ -27,7 +27,8 @@ class Reading:
         )
         self._rewrite = parts["rewrite_query"] if config.rewrite_query else None
         self._read = parts["read_passages"]
-        self.verify, self.reflect = parts["verify_reading"], parts["reflect_on_reading"]
+        self.verify = self.exact_checks = parts["verify_reading"]
+        self.reflect = parts["reflect_on_reading"]
 
     def attempt(self, question: str, lessons: list[str], earlier: list[Run]) -> Run:
         passages = self._find(question)
@@ -47,7 +48,7 @@ class ToolUse:
         self._gather, self._read = parts["gather_evidence"], parts["read_evidence"]
         self._facts = lru_cache(maxsize=1)(parts["needed_facts"])
         self.verify = partial(parts["evaluate_run"], search=self._search_docs, list_facts=self._facts)
-        self.reflect = parts["reflect_on_run"]
+        self.exact_checks, self.reflect = parts["verify_run"], parts["reflect_on_run"]
 
     def attempt(self, question: str, lessons: list[str], earlier: list[Run]) -> Run:
         if not earlier:

@@ -7,6 +7,7 @@ from filelock import FileLock
 
 from groundup.authoring import execution, recorder
 from groundup.authoring.notebooks import expand, expand_page
+from groundup.checks.catalog import lesson_files
 from groundup.models import recordings
 from groundup.models.hub import EMBEDDING_MODEL, fetch
 from groundup.state.errors import GroundupError
@@ -18,12 +19,12 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 
 
 def find_lessons(root: Path, number: str | None = None) -> list[Path]:
-    lessons = sorted((root / "lessons").glob("[0-9][0-9]_*.md"))
+    lessons = lesson_files(root / "lessons", ".md")
     if not lessons:
         raise GroundupError(f"There are no lessons in {root / 'lessons'}. `groundup build` works in a clone.")
     chosen = [lesson for lesson in lessons if number is None or lesson.name[:2] == number.zfill(2)]
     if not chosen:
-        raise GroundupError(f"There is no lesson {number}. They run from 00 to {lessons[-1].name[:2]}.")
+        raise GroundupError(f"There is no lesson {number}. They run from 00 to {max(lessons).name[:2]}.")
     return chosen
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import frontmatter
 from markdown_it import MarkdownIt
 
+from groundup.checks.catalog import lesson_files
 from groundup.state.errors import GroundupError
 
 FACTS = ("part", "builds", "topics", "discuss")
@@ -60,6 +61,6 @@ def quiz(source: str) -> str:
 
 
 def _neighbours(lesson: Path) -> tuple[Path | None, Path | None]:
-    course = [None, *sorted(lesson.parent.glob("[0-9][0-9]_*.md")), None]
+    course = [None, *lesson_files(lesson.parent, ".md"), None]
     place = course.index(lesson)
     return course[place - 1], course[place + 1]

@@ -4,17 +4,28 @@ import difflib
 import importlib
 import pkgutil
 from functools import cache
+from pathlib import Path
 
 from groundup.checks import lessons
 from groundup.checks.spec import Exercise
 from groundup.state.errors import GroundupError
 
 
+def course_order(name: str) -> str:
+    """Sort by this what begins with a lesson's number. A number is for good, and 26 is taught between 14 and 15."""
+    return "14+" if name[:2] == "26" else name[:2]
+
+
+def lesson_files(folder: Path, suffix: str) -> list[Path]:
+    """Return a folder's lessons, in the order in which they are taught."""
+    return sorted(folder.glob(f"[0-9][0-9]_*{suffix}"), key=lambda path: (course_order(path.name), path.name))
+
+
 @cache
 def by_lesson() -> dict[str, list[Exercise]]:
     """Return the exercises of each lesson, under its number, such as "04"."""
-    names = sorted(module.name for module in pkgutil.iter_modules(lessons.__path__))
-    return {name[-2:]: importlib.import_module(f"{lessons.__name__}.{name}").EXERCISES for name in names}
+    numbers = sorted((module.name[-2:] for module in pkgutil.iter_modules(lessons.__path__)), key=course_order)
+    return {number: importlib.import_module(f"{lessons.__name__}.lesson{number}").EXERCISES for number in numbers}
 
 
 @cache

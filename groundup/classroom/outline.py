@@ -5,7 +5,7 @@ import re
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from groundup.checks.catalog import by_lesson
+from groundup.checks.catalog import by_lesson, lesson_files
 from groundup.classroom.workspace import course_folder
 from groundup.exam import stages
 from groundup.state.errors import GroundupError
@@ -26,7 +26,7 @@ class Lesson(NamedTuple):
 
 
 def lessons() -> list[Lesson]:
-    return [_read(path) for path in sorted(course_folder().glob("notebooks/[0-9][0-9]_*.ipynb"))]
+    return [_read(path) for path in lesson_files(course_folder() / "notebooks", ".ipynb")]
 
 
 def find_lesson(wanted: str) -> Lesson:
@@ -36,9 +36,8 @@ def find_lesson(wanted: str) -> Lesson:
     for lesson in course:
         if stem and stem.zfill(2) in (lesson.number, Path(lesson.notebook).stem):
             return lesson
-    raise GroundupError(
-        f"There is no lesson {wanted[:60]!r}. Give its number, from {course[0].number} to {course[-1].number}."
-    )
+    numbers = [lesson.number for lesson in course]
+    raise GroundupError(f"There is no lesson {wanted[:60]!r}. Give its number, from {min(numbers)} to {max(numbers)}.")
 
 
 def _read(path: Path) -> Lesson:

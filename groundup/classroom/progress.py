@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from groundup.checks.catalog import course_order
 from groundup.checks.saved import ATTEMPTS, CASE, FAILED, LATEST, SKIPPED, SOLVED
 from groundup.classroom.outline import Lesson, lessons
 from groundup.state.store import Store
@@ -70,5 +71,6 @@ def _next_step(exercises: list[Standing], latest_name: str | None) -> Standing |
     if latest and latest.is_due:
         return latest
     due = [exercise for exercise in exercises if exercise.is_due]
-    onwards = [exercise for exercise in due if latest and exercise.lesson.number >= latest.lesson.number]
+    reached = course_order(latest.lesson.number) if latest else ""
+    onwards = [exercise for exercise in due if course_order(exercise.lesson.number) >= reached]
     return next(iter(onwards or due), None)

@@ -15,11 +15,13 @@ from groundup.experiments.lesson20 import compare_embedders
 from groundup.experiments.lesson21 import compare_follow_ups, compare_forgetting
 from groundup.experiments.lesson23 import try_defence
 from groundup.experiments.lesson24 import compare_learned_prompts
+from groundup.experiments.lesson26 import answers_on
 from groundup.experiments.recorded import as_recorded
 from groundup.experiments.trial import try_five
 
 __all__ = [
     "agent_runs",
+    "answers_on",
     "as_recorded",
     "by_kind",
     "compare_embedders",

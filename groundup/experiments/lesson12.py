@@ -37,7 +37,7 @@ def run_is_right(run: reference.Run, item: reference.Question) -> bool:
 
 def _first_try(question: str) -> reference.Run:
     """Lesson 08's `rag_agent`, with a search that remembers its results."""
-    tools = {"search_docs": handbook_search, **reference.TOOLS}
+    tools: reference.Tools = {"search_docs": handbook_search, **reference.TOOLS}
     return reference.run_agent(question, tools=tools, rule=reference.AGENT_RULE, examples=reference.DOCUMENT_EXAMPLES)
 
 

@@ -1,6 +1,7 @@
 """Plots, widgets and trace display. Nothing here computes a result that a lesson teaches."""
 
 from groundup.views.blocks import show_conversation
+from groundup.views.calibration import explore_cost, plot_reliability
 from groundup.views.chat import chat_box
 from groundup.views.curves import plot_learning, plot_sweep, plot_trend, plotted
 from groundup.views.explorers import explore_bm25, explore_chunks, explore_threshold, explore_weights
@@ -15,6 +16,7 @@ __all__ = [
     "compare_speed",
     "explore_bm25",
     "explore_chunks",
+    "explore_cost",
     "explore_run",
     "explore_threshold",
     "explore_weights",
@@ -23,6 +25,7 @@ __all__ = [
     "plot_learning",
     "plot_map",
     "plot_rates",
+    "plot_reliability",
     "plot_similarities",
     "plot_sweep",
     "plot_training",

@@ -23,14 +23,21 @@ def show_response(response: Any, question: str = "") -> Markup:
     parts = [f"<p><b>{safe(question)}</b></p>"] if question else []
     if "rewritten" in result:
         parts.append(f"<p><small>Taken as: {safe(result['rewritten'])}</small></p>")
+    if result["status"] == "unverified":
+        parts.append(f"<p><b>The agent is not sure.</b> {safe(' '.join(result['flaws']))} Its guess:</p>")
     parts.append(f"<p>{safe(result['answer'])} <small>({safe(result['status'])})</small></p>")
-    parts += [f"<p><i>{safe(note)}</i></p>" for note in result["flaws"] + result["working"]]
-    for source in result["sources"]:
-        where = ", ".join(filter(None, [source["id"], source["place"]]))
-        parts.append(f"<blockquote>{safe(source['text'])}<br><small>{safe(where)}</small></blockquote>")
+    parts += [f"<p><i>{safe(note)}</i></p>" for note in result["working"]]
+    parts += map(_quoted, result["sources"])
+    if "nearest" in result and result["nearest"] not in result["sources"]:
+        parts += ["<p>Nearest passage:</p>", _quoted(result["nearest"])]
     trace = safe("\n".join(response.trace))
     parts.append(f'<details><summary>Trace</summary><pre style="white-space:pre-wrap">{trace}</pre></details>')
     return Markup(_turn("".join(parts)), f"{question}\n{response}".strip())
+
+
+def _quoted(passage: dict[str, str]) -> str:
+    where = ", ".join(filter(None, [passage["id"], passage["place"]]))
+    return f"<blockquote>{safe(passage['text'])}<br><small>{safe(where)}</small></blockquote>"
 
 
 def _turn(html: str) -> str:

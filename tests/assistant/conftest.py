@@ -6,7 +6,7 @@ from groundup.models.reranker import use_reranker
 
 
 @pytest.fixture
-def toys():
+def toys(sure):
     """The toy embedder, and a reranker with no opinion. Yields the texts that get embedded."""
     embedded = []
     with (

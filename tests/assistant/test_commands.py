@@ -39,7 +39,7 @@ def test_json_stays_one_object_beside_a_trace(run, folder):
     assert (result["answer"], result["status"], result["attempts"]) == ("€7", "answered", 2)
     assert (result["sources"][0]["id"], result["sources"][0]["place"]) == ("pet fees.md", "Boarding")
     heads = [line.split()[0] for line in output.err.splitlines() if not line.startswith(" ")]
-    assert heads == ["Yours:", "The", "Attempt", "Verdict:", "Lesson:", "Attempt", "Verdict:"]
+    assert heads == ["Yours:", "The", "Attempt", "Verdict:", "Lesson:", "Attempt", "Verdict:", "Confidence:"]
 
 
 def test_a_trace_is_shown_as_it_happens(run, folder):

@@ -52,6 +52,7 @@ def test_each_agent_adds_to_the_shared_settings(load):
         *((f"max_attempts: {value}", None, "whole number from 0 to 10") for value in (-1, 11, 1.5, "true", "two", "")),
         ("self_reflection: 'false'", None, "true or false"),
         ("threshold: .nan", None, "number from -1 to 1"),
+        ("min_confidence: 75", None, "number from 0 to 1"),
         ("max_attempts: 1\nmax_attempts: 2", None, "Line 2 sets max_attempts a second time"),
         ("max_attempts: 1\n" + BLOCK, None, "both inside"),
         (BLOCK.replace("  ", "\t"), None, "Line 2 is not valid YAML"),

@@ -32,7 +32,7 @@ class Noisy(Scripted):
         print("not JSON")
         return super().complete(request)
 
-model = Noisy(["EVIDENCE: A cat costs $5.\\nANSWER: $5."])
+model = Noisy(["EVIDENCE: A cat costs $5.\\nANSWER: $5.", "Yes"])
 with use_embedder(toy_vector), use_reranker(toy_relevance), use_model(model):
     sys.exit(main(sys.argv[1:]))
 """

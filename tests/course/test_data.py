@@ -97,6 +97,15 @@ def test_a_two_fact_question_needs_two_sentences():
             assert any(math.isclose(m * a + n * b, expected) for m, n in factors for a in first for b in second), item
 
 
+def test_the_gate_is_fitted_on_no_test_question_and_its_keys_are_in_the_documents():
+    tested = [item["question"] for item in data.TEST_SET + data.TWO_FACT_QUESTIONS["test"]]
+    for docs, questions in data.GATE_SETS.values():
+        assert not [item for item in questions if item["question"] in tested]
+        assert reference.unfindable([item for item in questions if item["kind"] == "look-up"], docs) == []
+        assert not [item for item in questions if reference.is_correct(item["question"], item["expected"])]
+    assert digest(data.GATE_SETS["ferry guide"]) == "cf8d7bd4de7962883661"
+
+
 SOLUTIONS = """
 from itertools import accumulate, groupby
 from statistics import median

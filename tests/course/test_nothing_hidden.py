@@ -12,6 +12,7 @@ from groundup import reference
 from groundup.assistant import CORE_AGENT, Assistant
 from groundup.authoring.build import CHECKOUT
 from groundup.authoring.recorder import needs_by_lesson
+from groundup.checks.catalog import course_order, lesson_files
 from groundup.documents import load
 from groundup.exam import reference_program
 from groundup.models import hub, recordings
@@ -19,7 +20,7 @@ from groundup.models import hub, recordings
 MESSAGES = recordings.read_lines(recordings.FOLDER / "messages.jsonl")
 LABEL = re.compile(
     r"((?:Question: )?User|Question|Answer|Answer key|Fact|RESULT|Notes?|Task|Failed answer|Lesson|Attempt \d|Flaws"
-    r"|Assistant|Last question|Earlier, the user said|Prompt|Input|Output): |- "
+    r"|Found|Calculated|Flaw|Assistant|Last question|Earlier, the user said|Prompt|Input|Output): |- "
 )
 JSONSCHEMAS_WORDS = "Additional properties are not allowed"
 LESSONS = sorted(needs_by_lesson())
@@ -33,7 +34,8 @@ def requests_of(lesson):
 def printed_by(lesson):
     """The text of the solutions so far, with strings in code as Python reads them."""
     texts = []
-    for path in [path for path in sorted((CHECKOUT / "solutions").glob("*.ipynb")) if path.name[:2] <= lesson]:
+    solutions = lesson_files(CHECKOUT / "solutions", ".ipynb")
+    for path in [path for path in solutions if course_order(path.name) <= course_order(lesson)]:
         for cell in nbformat.read(path, as_version=4).cells:
             source = re.sub(r"""["']\s*\n\s*f?["']""", "", cell.source).replace("{REFUSAL}", reference.REFUSAL)
             texts += [source, source.replace('": "', ": ")]  # a dict of tools is sent as "name: description"
@@ -64,6 +66,9 @@ def data_lines():
     docs = reference.chunk_corpus(data.HANDBOOK, reference.chunk_by_sentence)
     docs += Assistant(data.HANDBOOK, config=CORE_AGENT).chunks
     docs += Assistant(load(data.SPORTS_CENTER)).chunks
+    for documents, questions in data.GATE_SETS.values():
+        docs += reference.chunk_corpus(documents, reference.chunk_by_sentence)
+        items += questions
     texts = [item.get(field, "") for item in items for field in ("question", "right", "wrong", "note", "task")]
     texts += run_the_chunker_of_the_exam()
     for item in data.FOLLOW_UPS["dev"] + data.FOLLOW_UPS["test"] + data.LONG_CHATS:
@@ -79,6 +84,8 @@ def data_lines():
     texts += [flaw for text in texts if (verdict := reference.parse_verdict(text)) for flaw in verdict.flaws]
     texts += [" ".join(text.split()) for text in texts]  # a lesson is put on one line
     texts += [text.partition("ANSWER: ")[2] for text in texts]
+    advice = [line.removeprefix("LESSON:").strip() for text in texts for line in text.splitlines()]
+    texts += advice + [line.partition("SEARCH:")[0].strip() for line in advice]
     return {line for text in texts for line in text.splitlines()}
 
 
@@ -98,14 +105,15 @@ def hidden_lines(messages, printed):
     for line in {line for message in messages for line in message["content"].splitlines()}:
         label = LABEL.match(line)
         rest = line[label.end() :] if label else line
+        if label and label[1] == "Answer":  # the judge is shown the sums first
+            rest = re.sub(r"^(?:[-+*/()\d.,$ ]+ = [-\d.]+\. )+", "", rest)
         flaws = rest.split("; ") if label and label[1] else [rest]
-        is_working = re.fullmatch(r"[-+*/()\d. ]+ = [-\d.]+", line)  # a tool's input and result, for the judge
+        is_working = label and label[1] == "Calculated" and re.fullmatch(r".+ = [-\d.]+", rest)
         name, _, description = line.partition(": ")
         is_tool = f"def {name}(" in printed and f'"""{description}"""' in printed
         is_result = label and label[1] == "RESULT" and re.match(r"error: |[-\d.]+$", rest)
-        is_flaw = label and label[1] in (None, "Flaws", "Lesson") and all(map(is_made, flaws))
-        is_run = label and label[1] == "Failed answer" and re.match(r"\w+\(.*\) -> ", rest)
-        if not (is_working or is_tool or is_result or is_flaw or is_run or rest in data_lines() or rest in printed):
+        is_flaw = label and label[1] in (None, "Flaw", "Flaws", "Lesson") and all(map(is_made, flaws))
+        if not (is_working or is_tool or is_result or is_flaw or rest in data_lines() or rest in printed):
             hidden.append(line)
     return sorted(hidden)
 

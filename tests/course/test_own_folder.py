@@ -31,6 +31,9 @@ class Reader:
             return Reply("Hard to say." if "dear" in last else json.dumps({"score": 10 if "$7\n" in last else 1}))
         return Reply("EVIDENCE: A cat costs $7.\nANSWER: It is $7.")
 
+    def first_tokens(self, request):
+        return {"Yes": 0.0}
+
 
 def test_it_runs_on_one_small_file_and_five_questions_and_shows_an_unmarked_row(tmp_path, toy_embedder):
     (tmp_path / "pets.md").write_text("A cat costs $7.\n\nA dog wears a collar.", encoding="utf-8")

@@ -13,7 +13,7 @@ import pytest
 
 from groundup.classroom.course_wheel import runtime_pins
 from groundup.classroom.wheels import CPU_INDEX
-from groundup.reference import FACTS_RULE
+from groundup.reference import FACTS_RULE, YES_RULE
 
 pytestmark = pytest.mark.full
 HERE = Path(__file__).parent
@@ -29,6 +29,8 @@ class SearchThenAnswer(BaseHTTPRequestHandler):
         text = "ANSWER: $7 per day" if found else "TOOL: search_docs\nINPUT: cost of boarding a cat"
         if messages[0]["content"] == FACTS_RULE:
             text = messages[-1]["content"]
+        if messages[0]["content"] == YES_RULE:
+            text = "Yes"
         choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
         self.send_response(200)
         self.send_header("Content-Type", "application/json")

@@ -24,7 +24,7 @@ SEARCH_AND_REFUSE = "TOOL: search_docs\nINPUT: cat", f"ANSWER: {reference.REFUSA
 
 
 @pytest.fixture
-def embedded():
+def embedded(sure):
     texts = []
     with (
         use_reranker(lambda question, passage: 0),

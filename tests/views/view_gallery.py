@@ -16,12 +16,14 @@ RESULT = {"type": "tool_result", "tool_use_id": "a", "content": MARKUP}
 CONVERSATION = reference.Conversation(
     None, [MESSAGES[1], {"role": "assistant", "content": [CALL]}, {"role": "user", "content": [RESULT]}], "step_limit"
 )
+CURVE = reference.risk_coverage([0.9, 0.8, 0.3], [True, True, False])
 SERIES = (MARKUP, "second", "third")
 
 
 def respond(question):
     source = dict.fromkeys(("id", "place", "text"), MARKUP)
-    result = {"answer": f"You asked: {question}", "status": "answered", "sources": [source]}
+    result = {"answer": f"You asked: {question}", "status": "unverified", "sources": [source]}
+    result["nearest"] = source | {"id": "other"}
     return SimpleNamespace(as_dict=lambda: result | {"flaws": [MARKUP], "working": [MARKUP]}, trace=[MARKUP])
 
 
@@ -39,6 +41,7 @@ def score_twice():
 WIDGETS = {
     "chat_box": lambda: views.chat_box(respond, MARKUP),
     "explore_chunks": lambda: views.explore_chunks(f"{MARKUP} word " * 45, reference.chunk_document),
+    "explore_cost": lambda: views.explore_cost(CURVE, reference.threshold_for),
     "explore_run": lambda: views.explore_run(RUN, [MESSAGES, MESSAGES]),
     "explore_threshold": lambda: views.explore_threshold([0.5, 0.7], [0.1], [0.6]),
     "explore_bm25": lambda: views.explore_bm25(reference.saturate, lambda k1, b: (1, 2)),
@@ -50,6 +53,7 @@ PLOTS = {
     "plot_learning": lambda: views.plot_learning({name: {0: [False], 4: [True]} for name in SERIES}, MARKUP),
     "plot_map": lambda: with_toy_embedder(views.plot_map, [f"cat {MARKUP}", "dog"], [f"a cat {MARKUP}"]),
     "plot_rates": lambda: views.plot_rates({MARKUP: [True, False], "other": [True]}, MARKUP),
+    "plot_reliability": lambda: views.plot_reliability({name: [(0.2, 1, 4), (0.9, 7, 8)] for name in SERIES}),
     "plot_similarities": lambda: with_toy_embedder(views.plot_similarities, [f"cat {MARKUP}", "cat", "dog"]),
     "plot_sweep": lambda: views.plot_sweep({name: {20: (60, 0.5), 40: (120, 0.7)} for name in SERIES}),
     "plot_training": lambda: views.plot_training([(MARKUP, "b")], {MARKUP: {MARKUP: [1, 2], "b": [2, -1]}}),
@@ -66,4 +70,4 @@ TABLES = {
     "table": lambda: views.table([MARKUP], [[MARKUP]]),
 }
 GALLERY = WIDGETS | PLOTS | TABLES | {"plotted": score_twice}
-NO_OUTSIDE_TEXT = {"explore_bm25", "explore_threshold", "plotted"}
+NO_OUTSIDE_TEXT = {"explore_bm25", "explore_cost", "explore_threshold", "plotted"}

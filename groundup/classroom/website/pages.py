@@ -10,6 +10,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from groundup.checks.catalog import lesson_files
 from groundup.classroom.website.cells import output_html, read_notebook, still_prose
 from groundup.state.errors import GroundupError
 
@@ -35,7 +36,7 @@ first. To run the code and have your answers checked, get a copy of the course, 
 
 def course_pages(course: Path) -> tuple[dict[str, str], list[Any]]:
     """Return each page by its path, and the menu. The paths mirror the course's, so its links still hold."""
-    notebooks = {path.stem: read_notebook(path) for path in sorted(course.glob("solutions/*.ipynb"))}
+    notebooks = {path.stem: read_notebook(path) for path in lesson_files(course / "solutions", ".ipynb")}
     if not notebooks:
         raise GroundupError(f"There are no solutions in {course}. Download or install the course again.")
     pages = {f"solutions/{stem}.md": _lesson(course, stem, notebook) for stem, notebook in notebooks.items()}

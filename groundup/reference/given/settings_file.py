@@ -11,6 +11,7 @@ CHOICES = {"response_selection_mode": MODES, "strategy": ("read", "tools")}
 RANGES = {
     "max_attempts": (0, 10),
     "threshold": (-1, 1),
+    "min_confidence": (0, 1),
     "passage_words": (5, 150),
     "passages": (1, 20),
 }
