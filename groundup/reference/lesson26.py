@@ -18,7 +18,7 @@ MIN_CONFIDENCE = 0.75
 
 class Bin(NamedTuple):
     chance: float  # the mean of the chances that fell in it
-    right: int
+    right: int  # how many of its answers were right
     total: int
 
 
@@ -30,7 +30,7 @@ class CurvePoint(NamedTuple):
 
 def log_odds(chance: float) -> float:
     """Stretch a chance over the whole number line: 0.5 is 0, 0.9 is 2.2, and 0.99 is 4.6."""
-    chance = min(max(chance, 0.0001), 0.9999)
+    chance = min(max(chance, 0.0001), 0.9999)  # exactly 0 or 1 has no log-odds
     return math.log(chance / (1 - chance))
 
 
@@ -40,7 +40,7 @@ def cosine_signal(question: str, run: Run) -> float:
 
 
 def reranker_signal(question: str, run: Run) -> float:
-    return max(relevance(question, passages_used(question, run)), default=-11)
+    return max(relevance(question, passages_used(question, run)), default=-11)  # its lowest score
 
 
 def checks_signal(question: str, run: Run) -> float:
@@ -76,7 +76,8 @@ def chance_right(signals: Signals, weights: Weights) -> float:
 def nudge_weights(weights: Weights, signals: list[Signals], marks: list[bool], rate: float) -> Weights:
     """Return new weights, which fit these answers a little better. Leave `weights` itself unchanged.
 
-    An answer's surprise is 1 if it was right, or 0 if not, less its `chance_right` under the old weights.
+    `signals` has a dict for each answer. An answer's surprise is its mark (1 for right, 0 for wrong) minus its
+    `chance_right` under the old weights.
     It pulls on each weight by its surprise times that weight's signal. The bias has no signal: count it as 1.
     Each weight moves by `rate` times the mean of the pulls on it.
     """

@@ -42,6 +42,8 @@ import itertools, pathlib, time
 from groundup.models.local import LocalModel
 
 class Endless(LocalModel):
+    weigh = None
+
     def write(self, request, listener):
         with open("calls", "a", buffering=1) as calls:
             print("started", file=calls)

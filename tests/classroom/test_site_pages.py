@@ -15,7 +15,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from groundup import views
-from groundup.checks.catalog import by_lesson
+from groundup.checks.catalog import by_lesson, lesson_files
 from groundup.classroom.outline import lessons
 from groundup.classroom.website.build import build_site
 from groundup.classroom.website.slides import slides_of
@@ -24,7 +24,7 @@ from groundup.state.errors import GroundupError
 
 pytest.importorskip("zensical", reason="the site extra is not installed")
 
-SOLUTIONS = sorted(course_folder().glob("solutions/*.ipynb"))
+SOLUTIONS = lesson_files(course_folder() / "solutions", ".ipynb")
 WIDGET_CLASSES = ("Explorer", "TraceViewer", "ChatBox")
 NO_NETWORK = """
 import os, sys

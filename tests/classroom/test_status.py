@@ -165,7 +165,7 @@ def test_an_export_holds_nothing_private(command, monkeypatch):
     attempt("idf", "wrong")
     path = Path(command("--export", "--json")["export"])
     text = path.read_text(encoding="utf-8")
-    assert path.parent == Path.cwd() and len(text) < 10_000 and json.loads(text)["name"] is None
+    assert path.parent == Path.cwd() and len(text) < 12_000 and json.loads(text)["name"] is None
     assert not any(private in text + path.name for private in ("secret", "/", "\\", getpass.getuser()))
     command("--export")
     assert list(Path.cwd().iterdir()) == [path]

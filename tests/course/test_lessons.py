@@ -32,7 +32,7 @@ def test_a_lesson_has_its_exercises_and_a_diagram(lesson):
     assert text.count("### Optional exercise") == sum(each.optional for each in exercises)
     assert "```diagram" in text
     prose = "".join(cell.source for cell in cells("notebooks", lesson) if cell.cell_type == "markdown")
-    for link in re.findall(r"\]\((?!http)([^)]+)\)", prose):
+    for link in re.findall(r"\]\((?!http)([^)]+)\)", re.sub(r"(?s)```.*?```", "", prose)):
         assert (CHECKOUT / "notebooks" / link).exists(), link
 
 

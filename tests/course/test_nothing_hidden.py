@@ -113,7 +113,7 @@ def hidden_lines(messages, printed):
         is_tool = f"def {name}(" in printed and f'"""{description}"""' in printed
         is_result = label and label[1] == "RESULT" and re.match(r"error: |[-\d.]+$", rest)
         is_flaw = label and label[1] in (None, "Flaw", "Flaws", "Lesson") and all(map(is_made, flaws))
-        if not (is_working or is_tool or is_result or is_flaw or rest in data_lines() or rest in printed):
+        if not (is_working or is_tool or is_result or is_flaw or {line, rest} & data_lines() or rest in printed):
             hidden.append(line)
     return sorted(hidden)
 

@@ -9,7 +9,7 @@ from groundup import GroundupError, Scripted, ask, embed, model_tokens, use_mode
 from groundup.models import hub, recordings
 from groundup.models.chat import NoRecording
 from groundup.models.choice import Choice, choose
-from groundup.models.request import Reply, Request
+from groundup.models.request import Reply, Request, TokenRequest
 from groundup.state.notices import GroundupWarning
 
 RECORDED = "In one sentence, what is a rain gauge for?"
@@ -136,7 +136,8 @@ def test_every_shipped_reply_is_filed_under_its_own_request():
         sent = [{"role": messages[k]["role"], "content": messages[k]["content"]} for k in record["messages"]]
         settings = record["max_tokens"], record["temperature"], record["stop"], record["seed"]
         assert record["model"] == f"local:{hub.DEFAULT_CHAT_MODEL}"
-        assert Request(record["model"], sent, *settings).key == key
+        form = TokenRequest if "count" in record else Request
+        assert form(record["model"], sent, *settings).key == key
 
 
 def test_shipped_embeddings_match_fresh_ones(monkeypatch):

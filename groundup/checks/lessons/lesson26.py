@@ -46,7 +46,10 @@ NUDGE_WEIGHTS = Exercise(
             'nudge_weights({"bias": 0}, [{}], [True], rate=1)',
             {"bias": 0.5},
             "The chance was 0.5 and the answer was right, so the surprise is 0.5. The bias counts its signal as 1.",
-            [({"bias": -0.5}, "That moves the wrong way. A right answer should raise the chance.")],
+            [
+                ({"bias": -0.5}, "That moves the wrong way. A right answer should raise the chance."),
+                (Raises(KeyError), "The bias has no signal in an answer's dict. Count it as 1."),
+            ],
         ),
         Case(
             'nudge_weights({"bias": 0, "judge": 0}, [{"judge": 4, "cosine": 1}], [False], rate=0.1)',
@@ -84,8 +87,8 @@ RELIABILITY = Exercise(
     ],
     cases=[
         Case(
-            "reliability([0.6, 0.9, 0.9], [True, True, False], bins=1)",
-            [Bin(0.8, 2, 3)],
+            "reliability([0.5, 0.875, 0.875], [True, True, False], bins=1)",
+            [Bin(0.75, 2, 3)],
             "One bin holds them all. Give the mean of their chances, how many were right, and how many there are.",
             [(when(lambda got: got[0][0] == 0.5), "Give the mean of the chances, not the middle of the range.")],
         ),

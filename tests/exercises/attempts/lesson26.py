@@ -46,5 +46,6 @@ ATTEMPTS = {
     "threshold_for": [
         "def threshold_for(cost):\n    return 1 - 1 / (cost + 1)",
         ("cost / (1", "1 / (1", "chance of being wrong"),
+        ("(1 + cost)", "2", "Three right answers"),
     ],
 }
