@@ -3,6 +3,7 @@
     python benchmarks/cost.py
 
 Whole-set experiments name the default model, so they are not counted, and nor is an exact repeat.
+The exam is left out, since its calls are those of the learner's own program.
 """
 
 import io
@@ -11,9 +12,11 @@ from contextlib import redirect_stdout
 from typing import Any
 
 import nbformat
+from IPython.core.interactiveshell import InteractiveShell
 
 from groundup import ask, model_tokens, use_model
 from groundup.authoring.build import CHECKOUT
+from groundup.exam.stages import LESSON_NUMBER
 from groundup.models import first_tokens
 from groundup.models.request import Reply, Request, TokenRequest, Tokens
 from groundup.state.notices import without_warnings
@@ -46,12 +49,15 @@ class Meter:
 
 def main() -> None:
     os.environ.pop("GROUNDUP_REPLAY", None)
+    shell = InteractiveShell.instance()  # some cells await, or ask for help
     with scratch_home(), without_warnings(), use_model(Meter()) as meter, redirect_stdout(io.StringIO()):
         for path in sorted((CHECKOUT / "solutions").glob("*.ipynb")):
-            scope: dict[str, Any] = {}
+            if path.name.startswith(LESSON_NUMBER):
+                continue
+            shell.reset()
             for cell in nbformat.read(path, as_version=4).cells:
                 if cell.cell_type == "code":
-                    exec(cell.source, scope)
+                    shell.run_cell(cell.source).raise_error()
     sent, received = map(sum, zip(*meter.tokens.values()))
     print(f"{len(meter.tokens)} calls, {sent:,} input tokens, {received:,} output tokens")
 
