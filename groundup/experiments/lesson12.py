@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from acme_datasets import EXPENSE_NOTES, TWO_FACT_QUESTIONS
 from groundup import reference
-from groundup.experiments.recorded import as_recorded, handbook_search
+from groundup.experiments.recorded import as_recorded, handbook_library, handbook_search
 from groundup.models.tally import counting_calls
 from groundup.state.errors import GroundupError
 from groundup.state.notices import progress
@@ -38,7 +38,7 @@ def run_is_right(run: reference.Run, item: reference.Question) -> bool:
 def _first_try(question: str) -> reference.Run:
     """Lesson 08's `rag_agent`, with a search that remembers its results."""
     tools: reference.Tools = {"search_docs": handbook_search, **reference.TOOLS}
-    return reference.run_agent(question, tools=tools, rule=reference.AGENT_RULE, examples=reference.DOCUMENT_EXAMPLES)
+    return reference.rag_agent(question, handbook_library(), tools)
 
 
 def _experiment(name: str) -> Experiment:

@@ -12,7 +12,6 @@ from groundup.state.notices import progress
 
 class MarkedRun(NamedTuple):
     question: str
-    expected: str
     run: reference.Run
     right: bool
 
@@ -29,5 +28,5 @@ def answers_on(name: str) -> list[MarkedRun]:
             run = reference.search_first(item["question"], search)
         if run.answer and not reference.refuses(run):
             right = reference.is_correct(run.answer, item["expected"])
-            marked.append(MarkedRun(item["question"], item["expected"], run, right))
+            marked.append(MarkedRun(item["question"], run, right))
     return marked
