@@ -116,10 +116,16 @@ class Lab:
         self.server, self.problems = server, []
         self.page = page = browser.new_page(viewport={"width": 1280, "height": height})
         page.set_default_timeout(1000 * PATIENCE)
-        page.on("console", lambda line: line.type == "error" and self.problems.append(f"{line.text} {line.location}"))
+        page.on("console", self._note_error)
         page.on("pageerror", lambda error: self.problems.append(f"{error} {error.stack}"))
         page.on("request", self._note_outsider)
         page.on("websocket", self._note_outsider)
+
+    def _note_error(self, line):
+        # Each tab polls the list of kernels, and Jupyter Server fails to list one that is in the instant of starting.
+        polled_too_soon = urlsplit(line.location["url"]).path == "/api/kernels" and "status of 500" in line.text
+        if line.type == "error" and not polled_too_soon:
+            self.problems.append(f"{line.text} {line.location}")
 
     def _note_outsider(self, request):
         address = urlsplit(request.url)
