@@ -2,8 +2,8 @@
 
     python benchmarks/command.py FOLDER OTHER/.venv/bin/python
 
-Each side starts with no state. Its first question also builds the index, and may download models, so only the second
-is compared. Memory is the larger peak of the two. It needs Linux.
+Each side starts with no state. Its first question also builds the index, and may download models, so it is timed apart.
+Then the two take turns at five seeded dev questions. Memory is the largest peak. It needs Linux.
 """
 
 import argparse
@@ -11,9 +11,13 @@ import os
 import subprocess
 import sys
 import time
+from statistics import median
 from tempfile import TemporaryDirectory
 
-QUESTIONS = ("How large is the referral bonus?", "How many weeks of leave does a new parent get?")
+from figures import markdown
+from handbook import draw
+
+FIRST = "How large is the referral bonus?"
 
 
 def run(python: str, folder: str, question: str, home: str) -> tuple[float, float]:
@@ -32,14 +36,18 @@ def main() -> None:
     parser.add_argument("folder")
     parser.add_argument("other", help="the Python of the install to compare with")
     options = parser.parse_args()
-    seconds = []
-    for name, python in (("This install", sys.executable), ("The other", options.other)):
-        with TemporaryDirectory() as home:
-            first, second = (run(python, options.folder, question, home) for question in QUESTIONS)
-        memory = max(first[1], second[1])
-        print(f"{name}: first {first[0]:.0f} s, second {second[0]:.0f} s, peak memory {memory:.2f} GB", flush=True)
-        seconds.append(second[0])
-    print(f"A second question takes {seconds[0] / seconds[1]:.2f} of the time (target: 0.5)")
+    questions = [FIRST, *(item["question"] for item in draw("dev", 5))]
+    with TemporaryDirectory() as ours, TemporaryDirectory() as theirs:
+        sides = (sys.executable, ours), (options.other, theirs)
+        turns = [[run(python, options.folder, question, home) for python, home in sides] for question in questions]
+    rows, medians = [], []
+    for name, runs in zip(("this install", "the other"), zip(*turns)):
+        (first, *others), peaks = zip(*runs)
+        medians.append(median(others))
+        each = ", ".join(f"{seconds:.0f}" for seconds in others)
+        rows.append((name, f"{first:.0f} s", each, f"{medians[-1]:.0f} s", f"{max(peaks):.2f} GB"))
+    print(markdown(["", "First command", "The next five, in seconds", "Their median", "Peak memory"], rows))
+    print(f"\nThe median is {medians[0] / medians[1]:.2f} of the other's.")
 
 
 if __name__ == "__main__":

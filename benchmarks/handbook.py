@@ -1,6 +1,6 @@
-"""Score plain gated RAG and the finished agent on Clef's handbook (github.com/clef/handbook).
+"""Score the finished agent on Clef's handbook (github.com/clef/handbook).
 
-    python benchmarks/handbook.py FOLDER [--split dev] [--questions 100 | --per-kind 4] [--systems agent rag tools]
+    python benchmarks/handbook.py FOLDER [--other OTHER/.venv/bin/python] [--split dev] [--questions 100 | --per-kind 4]
 
 The questions are in benchmarks/questions/. Marks are by `is_correct`. Replies are cached, so a stopped run resumes.
 """
@@ -8,62 +8,45 @@ The questions are in benchmarks/questions/. Marks are by `is_correct`. Replies a
 import argparse
 import json
 import random
-from itertools import starmap
 from pathlib import Path
+from typing import Any
 
-from figures import change, markdown, rate
-from systems import NAMES, build_system
+from figures import markdown
+from systems import Marked, add_options, run_systems, summary
 
-from groundup.documents import load
-from groundup.models.tally import counting_calls
-from groundup.reference import declines, is_correct
-from groundup.state.notices import progress, without_warnings
+
+def draw(split: str, count: int, per_kind: bool = False) -> list[dict[str, Any]]:
+    lines = (Path(__file__).parent / "questions" / f"handbook_{split}.jsonl").read_text("utf-8").splitlines()
+    questions = [json.loads(line) for line in lines]
+    kinds = dict.fromkeys(item["kind"] for item in questions)
+    groups = [[item for item in questions if item["kind"] == kind] for kind in kinds] if per_kind else [questions]
+    drawn = [item for group in groups for item in random.Random(0).sample(group, min(count, len(group)))]
+    return [item | {"keys": [item["expected"]]} for item in drawn]
+
+
+def cites_its_file(each: Marked) -> bool:
+    return any(file in source["id"] for source in each.reply.get("sources", []) for file in each.item["files"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--systems", nargs="+", choices=NAMES, default=["agent"])
     parser.add_argument("--questions", type=int, default=100, help="how many to draw, with seed 0")
     parser.add_argument("--per-kind", type=int, help="draw this many of each kind instead")
-    parser.add_argument("--verbose", action="store_true", help="print every answer")
+    add_options(parser)
     options = parser.parse_args()
-    lines = (Path(__file__).parent / "questions" / f"handbook_{options.split}.jsonl").read_text("utf-8").splitlines()
-    questions, docs = [json.loads(line) for line in lines], load(options.folder)
-    kinds = list(dict.fromkeys(item["kind"] for item in questions))
-    groups = (
-        [[item for item in questions if item["kind"] == kind] for kind in kinds] if options.per_kind else [questions]
-    )
-    count = options.per_kind or options.questions
-    questions = [item for group in groups for item in random.Random(0).sample(group, min(count, len(group)))]
-    marks, rows = {}, []
-    for name in options.systems:
-        system, results, cited, own_words = build_system(name, docs), [], [], []
-        with counting_calls() as calls, without_warnings():
-            for item in progress(questions, NAMES[name]):
-                reply = system(item["question"])
-                results.append(is_correct(reply["answer"], item["expected"]))
-                if results[-1] and item["expected"] and "sources" in reply:
-                    cited.append(any(file in source["id"] for source in reply["sources"] for file in item["files"]))
-                if not results[-1] and not item["expected"]:
-                    own_words.append((item["question"], reply["answer"]))
-                if options.verbose:
-                    print("right" if results[-1] else "WRONG", json.dumps(item | reply), flush=True)
-        marks[name] = results
-        print(f"{NAMES[name]}: the judge takes {sum(starmap(declines, own_words))} more replies for refusals.\n")
-        halves = [[m for m, item in zip(results, questions) if bool(item["expected"]) == has] for has in (True, False)]
-        rows.append((NAMES[name], *map(rate, halves), f"{sum(cited)} of {len(cited)}" if cited else "", len(calls)))
-    print(
-        markdown(["System", "Answerable right", "Unanswerable refused", "Right file cited", "Calls"], rows), end="\n\n"
-    )
-    of_kind = [
-        [[m for m, item in zip(own, questions) if item["kind"] == kind] for own in marks.values()] for kind in kinds
+    questions = draw(options.split, options.per_kind or options.questions, bool(options.per_kind))
+    results = run_systems(options, options.folder, questions)
+    counts: dict[str, list[list[bool]]] = {
+        kind: [[each.right for each in marked if each.item["kind"] == kind] for marked in results.values()]
+        for kind in dict.fromkeys(item["kind"] for item in questions)
+    }
+    counts["the right file cited, in a right answer"] = [
+        [cites_its_file(each) for each in marked if each.right and each.item["expected"]] for marked in results.values()
     ]
-    by_kind = [(kind, *(f"{sum(own)} of {len(own)}" for own in row)) for kind, row in zip(kinds, of_kind)]
-    print(markdown(["Kind", *(NAMES[name] for name in marks)], by_kind))
-    if {"rag", "agent"} <= marks.keys():
-        print(f"\nThe agent over plain gated RAG, in points: {change(marks['rag'], marks['agent'])}")
+    rows = [(label, *(f"{sum(own)} of {len(own)}" for own in row)) for label, row in counts.items()]
+    print(summary(results), markdown(["Right, with any status", *results], rows), sep="\n\n")
 
 
 if __name__ == "__main__":

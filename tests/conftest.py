@@ -45,4 +45,4 @@ def replay_only(monkeypatch):
 @pytest.fixture
 def sure(monkeypatch):
     """The agent's gate passes any answer that has a source, and asks no judge. test_gate.py has the real one."""
-    monkeypatch.setattr("groundup.reference.confidence_in", lambda question, run: 0.99)
+    monkeypatch.setattr("groundup.reference.lesson15.confidence_in", lambda question, run: 0.99)

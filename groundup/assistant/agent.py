@@ -14,13 +14,23 @@ from groundup.assistant.search import LoopSearch, MatrixSearch, Search, shelve, 
 from groundup.assistant.store_search import StoreSearch, private_collection
 from groundup.assistant.strategies import Reading, ToolUse
 from groundup.checks.resolver import Resolver
+from groundup.models.openings import keeping_openings
 from groundup.models.recordings import caching_in
 from groundup.models.request import digest
 from groundup.reference import (
+    FACTS_EXAMPLES,
+    FACTS_RULE,
+    READING_EXAMPLES,
+    READING_RULE,
     REFUSAL,
+    RUN_REFLECTOR_EXAMPLES,
+    RUN_REFLECTOR_RULE,
+    YES_EXAMPLES,
+    YES_RULE,
     Answer,
     Attempt,
     Doc,
+    Gate,
     Memory,
     Outcome,
     Run,
@@ -30,13 +40,23 @@ from groundup.reference import (
     merge_answers,
     passages_seen,
     refuses,
+    worked_prompt,
 )
 from groundup.state.errors import GroundupError
 from groundup.stores import Store, open_store
 
 MAX_QUESTION_CHARACTERS = 4_000
 SAME_QUESTION = 0.85  # a lesson is about one question, and would mislead on any but a close rewording
-UNSUPPORTED = "No passage that it read supports the answer."
+# Every question's prompts begin with these.
+OPENINGS = [
+    worked_prompt(rule, examples, "")[:-1]
+    for rule, examples in [
+        (READING_RULE, READING_EXAMPLES),
+        (YES_RULE, YES_EXAMPLES),
+        (FACTS_RULE, FACTS_EXAMPLES),
+        (RUN_REFLECTOR_RULE, RUN_REFLECTOR_EXAMPLES),
+    ]
+]
 
 Trace = Callable[[str], None]
 
@@ -62,7 +82,7 @@ class Assistant:
         self.name = index.name if index else ""
         self.cache = index.cache if index else None
         self._run, self._sources_of = self.parts["run_configured"], self.parts["sources_of"]
-        self._confidence_in = self.parts["confidence_in"]
+        self._gate_answer = self.parts["gate_answer"]
         self._take_in(docs)
         self.memory: Any = None
         if index and config.memory:
@@ -110,7 +130,7 @@ class Assistant:
 
     def ask(self, question: str, trace: Trace | None = None) -> Response:
         """Answer, or refuse. `trace` is called with each line of each attempt, verdict and lesson as it happens."""
-        with self.in_use():
+        with self.in_use(), keeping_openings(OPENINGS):
             return self._answer(checked(question), trace)
 
     @contextmanager
@@ -143,13 +163,13 @@ class Assistant:
             if trace:
                 trace(line)
 
-        outcome = self._run(question, self.config.self_reflection_config, **self._roles(question, say))
+        gate = self._new_gate()
+        outcome = self._run(question, self.config.self_reflection_config, **self._roles(question, gate, say))
         run, shows = outcome.answer, self.config.self_reflection_config.return_internal_reflection_msg
         if not run.answer or refuses(run):
             return Response(REFUSAL, "refused", [], [], outcome, lines, shows)
-        seen = [self._by_text[text] for text in passages_seen(run) if text in self._by_text]
-        sources = self._sources_of(run, seen)
-        confidence, flaws = self._gate(question, run, sources)
+        seen = self._seen(run)
+        sources, (confidence, flaws) = self._sources_of(run, seen), gate(question, run)
         say(f"Confidence: {confidence:.2f}")
         if flaws:
             nearest = next(iter(seen or [hit.doc for hit in self.search.search(question, 1).hits]), None)
@@ -158,24 +178,30 @@ class Assistant:
             self._remember(question, outcome, sources[0])
         return Response(run.answer, "answered", sources, [], outcome, lines, shows, confidence)
 
-    def _gate(self, question: str, run: Run, sources: list[Doc]) -> tuple[float, list[str]]:
-        """Return the chance that an answer is right, and any reasons not to give it as answered."""
-        flaws = self._strategy.exact_checks(question, run).flaws
-        if not sources:  # the judge would have nothing to read
-            return 0.0, flaws or [UNSUPPORTED]
-        confidence, needed = round(self._confidence_in(question, run), 2), self.config.min_confidence
-        doubt = f"Its confidence is {confidence:.2f}, and min_confidence is {needed:g}."
-        return confidence, flaws + ([doubt] if confidence < needed else [])
+    def _seen(self, run: Run) -> list[Doc]:
+        return [self._by_text[text] for text in passages_seen(run) if text in self._by_text]
 
-    def _roles(self, question: str, say: Trace) -> dict[str, Any]:
+    def _new_gate(self) -> Gate:
+        """Return the gate for one question. It judges each run once, however often it is asked."""
+        judged: dict[str, tuple[float, list[str]]] = {}
+
+        def gate(question: str, run: Run) -> tuple[float, list[str]]:
+            if repr(run) not in judged:
+                sources = self._sources_of(run, self._seen(run))
+                judged[repr(run)] = self._gate_answer(question, run, sources, self.config.min_confidence)
+            return judged[repr(run)]
+
+        return gate
+
+    def _roles(self, question: str, gate: Gate, say: Trace) -> dict[str, Any]:
         """Return the loop's functions, each of which reports what it did."""
-        recalled, earlier = self._recall(question), list[Run]()
+        recalled = self._recall(question)
+        roles = self._strategy.roles(recalled, gate)
         for lesson in recalled:
             say(f"Recalled: {lesson}")
 
         def generate(task: str, lessons: list[str], attempt: int) -> Run:
-            run = self._strategy.attempt(task, lessons or recalled, earlier)
-            earlier.append(run)
+            run = roles.generate(task, lessons, attempt)
             if isinstance(self.search, StoreSearch):
                 self.search.raise_any_failure()
             for line in attempt_lines(f"Attempt {attempt + 1}", run):
@@ -183,12 +209,12 @@ class Assistant:
             return run
 
         def evaluate(task: str, run: Run) -> Verdict:
-            verdict = self._strategy.verify(task, run)
+            verdict = roles.evaluate(task, run)
             say(verdict_line(verdict))
             return verdict
 
         def reflect(task: str, run: Run, flaws: list[str]) -> str:
-            lesson = self._strategy.reflect(task, run, flaws)
+            lesson = roles.reflect(task, run, flaws)
             say(f"Lesson: {lesson}")
             return lesson
 

@@ -1,7 +1,8 @@
 """The two ways to answer. Each hands a search to the lessons' functions, and adds nothing of its own."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cache, partial
+from typing import NamedTuple
 
 from groundup.assistant.config import Config
 from groundup.assistant.search import LoopSearch, Search
@@ -10,61 +11,69 @@ from groundup.reference import (
     AGENT_RULE,
     DOCUMENT_EXAMPLES,
     NOTHING_FOUND,
-    Doc,
+    Gate,
     Run,
+    SearchTool,
+    Verdict,
     full_text,
     queries_in,
-    search_step,
 )
 
 
+class Roles(NamedTuple):
+    """What the Reflexion loop needs, for one question."""
+
+    generate: Callable[[str, list[str], int], Run]
+    evaluate: Callable[[str, Run], Verdict]
+    reflect: Callable[[str, Run, list[str]], str]
+
+
 class Reading:
-    """Lesson 05's single call, on the passages that lesson 15's `find_passages` chooses."""
+    """Lesson 15's search and single call, in the loop of lessons 10 and 11."""
 
     def __init__(self, search: Search, config: Config, parts: Resolver) -> None:
-        self._find: Callable[[str], list[Doc]] = partial(
-            parts["find_passages"], search=search.search, threshold=config.threshold, count=config.passages
-        )
-        self._rewrite = parts["rewrite_query"] if config.rewrite_query else None
-        self._read = parts["read_passages"]
-        self.verify = self.exact_checks = parts["verify_reading"]
-        self.reflect = parts["reflect_on_reading"]
+        settings = {"search": search.search, "threshold": config.threshold, "count": config.passages}
+        self._search = _with_rewriting(partial(parts["search_passages"], **settings), config, parts)
+        self._read, self._with_retries = parts["read_passages"], parts["with_retries"]
+        self._evaluate, self._reflect = parts["evaluate_reading"], parts["reflect_on_run"]
+        self._facts = parts["needed_facts"]
 
-    def attempt(self, question: str, lessons: list[str], earlier: list[Run]) -> Run:
-        passages = self._find(question)
-        if not passages and self._rewrite:
-            passages = self._find(self._rewrite(question))
-        return self._read(question, passages, lessons, len(earlier))
+    def roles(self, recalled: list[str], gate: Gate) -> Roles:
+        generate = self._with_retries(partial(self._read, search=self._search, lessons=recalled), self._search)
+        evaluate = partial(self._evaluate, search=self._search, gate=gate, list_facts=cache(self._facts))
+        return Roles(generate, evaluate, self._reflect)
 
 
 class ToolUse:
-    """Lesson 08's agent, which chooses its own searches, in the loop of lessons 10 and 11."""
+    """Lesson 08's agent, which chooses its own searches, in the same loop."""
 
     def __init__(self, search: Search, config: Config, parts: Resolver) -> None:
-        self._search = _search_tool(search, config.threshold, parts)
-        self._rewrite = parts["rewrite_query"] if config.rewrite_query else None
-        tools = {"search_docs": self._search_docs, **parts["TOOLS"]}
+        self._search = _with_rewriting(_search_tool(search, config.threshold, parts), config, parts)
+        tools = {"search_docs": self._search, **parts["TOOLS"]}
         self._run = partial(parts["run_agent"], tools=tools, rule=AGENT_RULE, examples=DOCUMENT_EXAMPLES)
-        self._gather, self._read = parts["gather_evidence"], parts["read_evidence"]
-        self._facts = lru_cache(maxsize=1)(parts["needed_facts"])
-        self.verify = partial(parts["evaluate_run"], search=self._search_docs, list_facts=self._facts)
-        self.exact_checks, self.reflect = parts["verify_run"], parts["reflect_on_run"]
+        self._read, self._with_retries = partial(parts["read_passages"], search=self._search), parts["with_retries"]
+        self._evaluate, self._reflect = parts["evaluate_run"], parts["reflect_on_run"]
+        self._facts = parts["needed_facts"]
 
-    def attempt(self, question: str, lessons: list[str], earlier: list[Run]) -> Run:
-        if not earlier:
-            self._facts.cache_clear()
-            if not any(map(queries_in, lessons)):
-                return self._run(question, lessons=lessons)
-            # A recalled lesson asks for a search, and only a retry's way of answering can follow that.
-            earlier = [Run(None, [search_step(question, self._search_docs)], "answered")]
-        return self._read(question, self._gather(earlier[-1], lessons, self._search_docs), lessons)
-
-    def _search_docs(self, query: str) -> str:
-        result = self._search(query)
-        return self._search(self._rewrite(query)) if result == NOTHING_FOUND and self._rewrite else result
+    def roles(self, recalled: list[str], gate: Gate) -> Roles:
+        # Lesson 08's agent cannot follow a lesson that asks for a search.
+        first_try = self._read if any(map(queries_in, recalled)) else self._run
+        generate = self._with_retries(partial(first_try, lessons=recalled), self._search)
+        evaluate = partial(self._evaluate, search=self._search, list_facts=cache(self._facts))
+        return Roles(generate, evaluate, self._reflect)
 
 
-def _search_tool(search: Search, threshold: float, parts: Resolver) -> Callable[[str], str]:
+def _with_rewriting(search: SearchTool, config: Config, parts: Resolver) -> SearchTool:
+    rewrite = parts["rewrite_query"] if config.rewrite_query else None
+
+    def search_docs(query: str) -> str:
+        result = search(query)
+        return search(rewrite(query)) if result == NOTHING_FOUND and rewrite else result
+
+    return search_docs
+
+
+def _search_tool(search: Search, threshold: float, parts: Resolver) -> SearchTool:
     if isinstance(search, LoopSearch):
         return partial(parts["search_docs"], library=search.library, threshold=threshold)
 

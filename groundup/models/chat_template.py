@@ -10,10 +10,16 @@ def chat_text(messages: Sequence[Message]) -> str:
 
     This is SmolLM3's own form with thinking off, less the header in which its makers write today's date.
     """
-    text = ""
-    for message in messages:
-        text += f"{_opening(message['role'])}{message['content']}<|im_end|>\n"
-    return text + _opening("assistant")
+    return _turns(messages) + _opening("assistant")
+
+
+def opening_text(messages: Sequence[Message]) -> str:
+    """Return what `chat_text` begins with, if one message of the user's follows these."""
+    return _turns(messages) + _opening("user")
+
+
+def _turns(messages: Sequence[Message]) -> str:
+    return "".join(f"{_opening(message['role'])}{message['content']}<|im_end|>\n" for message in messages)
 
 
 def _opening(role: str) -> str:

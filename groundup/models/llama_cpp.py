@@ -18,6 +18,7 @@ from groundup.models.cancelling import stop_if_cancelled
 from groundup.models.chat_template import chat_text
 from groundup.models.device import device_setting
 from groundup.models.local import Listener, LocalModel, Usage
+from groundup.models.openings import Openings
 from groundup.models.request import Request, TokenRequest, Tokens
 from groundup.models.thinking import CLOSING, OPENING
 from groundup.state.errors import GroundupError
@@ -65,7 +66,7 @@ def plain_settings(file: Path) -> Any:
     """Return llama.cpp's own settings for a file, made silent and private."""
     settings = binding().CommonParams()
     settings.model.path, settings.n_ctx, settings.verbosity = str(file), WINDOW, -1
-    # The server always opens a loopback port. We never use it, and nobody else has its key.
+    # The server always opens a loopback port. Nobody else has its key.
     settings.api_keys, settings.ui, settings.endpoint_slots = [secrets.token_hex()], False, False
     settings.prefill_assistant, settings.default_template_kwargs = False, {"enable_thinking": "false"}
     if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # how a shared machine limits torch too
@@ -96,8 +97,10 @@ class GgufModel(LocalModel):
         xllamacpp = binding()
         file = hub.fetch(name)
         notice(f"Loading {name}, once for each kernel or command.")
+        settings, self._openings = settings_for(file), Openings(file)
+        settings.slot_save_path, [self._key] = self._openings.folder.name + os.sep, settings.api_keys
         try:
-            self.server = xllamacpp.Server(settings_for(file))
+            self.server = xllamacpp.Server(settings)
         except RuntimeError:
             raise GroundupError(
                 f"llama.cpp could not load {file}. It may be damaged, be no chat model, or be too large for the free "
@@ -130,8 +133,13 @@ class GgufModel(LocalModel):
 
     def _chat(self, request: Request, body: dict[str, Any]) -> Generator[Any, None, None]:
         if self.name == hub.DEFAULT_CHAT_MODEL:
+            self._openings.prepare(request.messages, self._read, self.server.listening_address, self._key)
             return self._stream(self.server.handle_completions, body | {"prompt": chat_text(request.messages)})
         return self._stream(self.server.handle_chat_completions, body | {"messages": list(request.messages)})
+
+    def _read(self, text: str) -> int:
+        *_, last = self._stream(self.server.handle_completions, ONE_TOKEN | {"prompt": text})
+        return int(last["usage"]["prompt_tokens"])
 
     def _stream(self, handle: Callable[..., None], body: dict[str, Any]) -> Generator[Any, None, None]:
         """Yield the server's chunks. It runs in a thread, since Ctrl+C cannot reach a call that waits in C++."""

@@ -172,7 +172,7 @@ def workings(run: Run) -> list[tuple[str, str]]:
 
 def as_notes(passages: list[str]) -> list[Doc]:
     """Return passages such as "Travel: Flights are ..." as documents, each with a title and a text."""
-    parts = [passage.partition(": ") for passage in passages]
+    parts = [passage.partition(": ") if ": " in passage else ("", "", passage) for passage in passages]
     return [{"id": passage, "title": title, "text": text} for passage, (title, _, text) in zip(passages, parts)]
 
 

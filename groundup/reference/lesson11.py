@@ -91,7 +91,7 @@ RUN_REFLECTOR_EXAMPLES = [
     ),
 ]
 
-EVIDENCE_RULE = (
+READING_RULE = (
     "Answer the question briefly, from the passages alone. A passage about a similar thing is not evidence. "
     f"If they do not give every fact that is needed, the answer is: {REFUSAL}\n"
     "Reply in these lines.\n"
@@ -101,7 +101,7 @@ EVIDENCE_RULE = (
 )
 
 # They are invented, and share no fact with any documents that the course is scored on.
-EVIDENCE_EXAMPLES = [
+READING_EXAMPLES = [
     (
         "Library > Loans: The fine for a late book is $2. Books may be borrowed for 17 days.\n\n"
         "Question: how long can i keep a novel",
@@ -294,7 +294,7 @@ def read_evidence(question: str, searches: list[Step], lessons: Sequence[str] = 
         return Run(REFUSAL, searches, "answered")
     advice = dict.fromkeys(lesson.partition("SEARCH:")[0].strip() for lesson in lessons)
     asked = with_lessons(question, [line for line in advice if line])
-    reply = ask(grounded_prompt(asked, notes, EVIDENCE_EXAMPLES, EVIDENCE_RULE))
+    reply = ask(grounded_prompt(asked, notes, READING_EXAMPLES, READING_RULE))
     lines = tidy_reply(reply).splitlines()
     sums = [arithmetic_in(line) for line in lines if line.startswith("CALCULATION:")]
     steps = [Step("", ToolCall("calculate", text), calculate(text)) for text in sums if text]

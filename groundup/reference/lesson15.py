@@ -1,64 +1,21 @@
 """Lesson 15: the agent for a folder of real documents, and the routine that tests it there."""
 
-import re
 from collections.abc import Callable, Sequence
 
-from groundup.models import ask
-from groundup.reference.given.flaws import verdict_from
-from groundup.reference.given.numbers import numbers_in
 from groundup.reference.given.refusals import is_refusal
-from groundup.reference.given.replies import tidy_reply
-from groundup.reference.given.types import REFUSAL, Answer, Doc, Hit, Question, Result, Run, Step, ToolCall, Verdict
-from groundup.reference.given.words import full_text, split_sentences
-from groundup.reference.lesson02 import terms
-from groundup.reference.lesson05 import choose_threshold, cite, grounded_prompt, is_correct, split_reply
-from groundup.reference.lesson06 import calculate
+from groundup.reference.given.types import Doc, Hit, Question, Result, Run, SearchTool, Verdict
+from groundup.reference.given.words import full_text
+from groundup.reference.lesson05 import choose_threshold, cite, is_correct
 from groundup.reference.lesson08 import NOTHING_FOUND
-from groundup.reference.lesson10 import (
-    evidence_of,
-    is_quoted,
-    passages_seen,
-    quotations,
-    verify_evidence,
-    with_lessons,
-    workings,
-)
-from groundup.reference.lesson11 import reflect, sampling
+from groundup.reference.lesson10 import is_quoted, needed_facts, passages_seen, quotations, verify_facts, verify_run
+from groundup.reference.lesson11 import gather_evidence, read_evidence, search_step
 from groundup.reference.lesson16 import rerank
+from groundup.reference.lesson26 import confidence_in
 
 Search = Callable[[str, int], tuple[float, list[Hit]]]  # gives the nearest passage's cosine, and the best hits
+Gate = Callable[[str, Run], tuple[float, list[str]]]  # gives an answer's confidence, and the reasons to doubt it
 
 CANDIDATES = 16
-
-READING_RULE = (
-    "Answer the question briefly, from the passages alone. A passage about a similar thing is not evidence. "
-    f"If they do not say what is asked, the answer is: {REFUSAL}\n"
-    "Reply in these lines.\n"
-    "EVIDENCE: a sentence that you rely on, copied from the passages, or none. Repeat this line if you need more.\n"
-    "CALCULATION: the arithmetic, only if the question needs any\n"
-    "ANSWER: your answer"
-)
-
-# They are invented, and share no fact with any documents that the course is scored on.
-READING_EXAMPLES = [
-    (
-        "Library > Loans: The fine for a late book is $2. Books may be borrowed for 17 days.\n\n"
-        "Question: how long can i keep a novel",
-        "EVIDENCE: Books may be borrowed for 17 days.\nANSWER: For 17 days.",
-    ),
-    (
-        "Museum > Tickets: Adults pay $14. Tickets can be returned for a refund.\n\n"
-        "Question: How many days does a refund take?",
-        f"EVIDENCE: none\nANSWER: {REFUSAL}",
-    ),
-    (
-        "Boat club > Rentals: Kayaks cost $19 per hour.\n\n"
-        "Boat club > Members: A member's first hour is free.\n\n"
-        "Question: I am a member. What does a kayak cost for 6 hours?",
-        "EVIDENCE: Kayaks cost $19 per hour.\nEVIDENCE: A member's first hour is free.\n"
-        "CALCULATION: (6 - 1) * 19 = 95\nANSWER: $95.",
-    ),
-]
 
 
 def find_passages(question: str, search: Search, threshold: float, count: int) -> list[Doc]:
@@ -69,51 +26,15 @@ def find_passages(question: str, search: Search, threshold: float, count: int) -
     return [hit.doc for hit in rerank(question, hits, count)]
 
 
-def read_passages(question: str, passages: list[Doc], lessons: Sequence[str], attempt: int) -> Run:
-    """Ask once, and write down what happened as a Run, which lesson 10's checks can read."""
-    found = "\n".join(map(full_text, passages)) or NOTHING_FOUND
-    steps = [Step("", ToolCall("search_docs", question), found)]
-    if not passages:
-        return Run(REFUSAL, steps, "answered")
-    messages = grounded_prompt(with_lessons(question, lessons), passages, READING_EXAMPLES, READING_RULE)
-    reply = ask(messages, max_tokens=300, **sampling(attempt))
-    for expression in re.findall(r"(?m)^CALCULATION: ([^=\n]*\d[^=\n]*)", tidy_reply(reply)):
-        steps.append(Step("", ToolCall("calculate", expression.strip()), calculate(expression)))
-    answer = split_reply(reply)[1]
-    if answer.startswith("EVIDENCE:"):  # the reply ended before its ANSWER
-        answer = ""
-    return Run(answer, [*steps, Step(reply, Answer(answer))], "answered")
+def search_passages(query: str, search: Search, threshold: float, count: int) -> str:
+    """Return what `find_passages` finds, in the form that lesson 08's `search_docs` gives."""
+    return "\n".join(map(full_text, find_passages(query, search, threshold, count))) or NOTHING_FOUND
 
 
-def adds_its_title(quotation: str, passage: str) -> bool:
-    """Say whether a quotation is a whole sentence of a passage, with a word from the title added: "... in Japan"."""
-    title, _, text = passage.partition(": ")
-    copied = [sentence for sentence in split_sentences(text) if is_quoted(sentence, [quotation])]
-    return bool(copied and (set(terms(quotation)) - set(terms(copied[0]))) & set(terms(title)))
-
-
-def verify_reading(question: str, run: Run) -> Verdict:
-    """Check what can be checked exactly: the arithmetic, the numbers and the quotations."""
-    if not run.answer:
-        return Verdict(1, ["It never gave an ANSWER."])
-    if is_refusal(run.answer):
-        return verdict_from([])
-    written = numbers_in(run.steps[-1].reply)
-    flaws = []
-    for text, result in workings(run):
-        if not any(abs(float(result) - number) < 0.5 for number in written):
-            flaws.append(f"The calculation {text} really gives {result}.")
-    flaws += verify_evidence(run.answer, evidence_of(question, run)).flaws
-    seen = passages_seen(run)
-    for sentence in quotations(run):
-        if not is_quoted(sentence, seen) and not any(adds_its_title(sentence, passage) for passage in seen):
-            flaws.append(f"No search result has these exact words: {sentence}")
-    return verdict_from(flaws) if quotations(run) else Verdict(1, [*flaws, "It quoted no evidence."])
-
-
-def reflect_on_reading(question: str, run: Run, flaws: list[str]) -> str:
-    """Draw a lesson from a failed answer, with lesson 11's reflector."""
-    return reflect(question, run.answer or "(no answer)", flaws)
+def read_passages(question: str, search: SearchTool, lessons: Sequence[str] = ()) -> Run:
+    """Search for the question, and for whatever the lessons ask for. Then ask once."""
+    searched = Run(None, [search_step(question, search)], "answered")
+    return read_evidence(question, gather_evidence(searched, lessons, search), lessons)
 
 
 def sources_of(run: Run, passages: list[Doc]) -> list[Doc]:
@@ -134,6 +55,28 @@ def sources_of(run: Run, passages: list[Doc]) -> list[Doc]:
         elif citation := cite(sentence, passages):
             ids.add(citation[0])
     return [passage for passage in passages if passage["id"] in ids]
+
+
+def gate_answer(question: str, run: Run, sources: list[Doc], min_confidence: float) -> tuple[float, list[str]]:
+    """Return the chance that an answer is right, and the reasons to doubt it. With none, it is `answered`."""
+    doubts = verify_run(question, run).flaws
+    if not sources:  # the judge would have nothing to read
+        return 0.0, doubts or ["No passage that it read supports the answer."]
+    confidence = round(confidence_in(question, run), 2)
+    if confidence < min_confidence:
+        doubts = [*doubts, f"Its confidence is {confidence:.2f}, and min_confidence is {min_confidence:g}."]
+    return confidence, doubts
+
+
+def evaluate_reading(
+    question: str, run: Run, search: SearchTool, gate: Gate, list_facts: Callable[[str], list[str]] = needed_facts
+) -> Verdict:
+    """Ask the gate first. Only a run that it doubts is worth the calls that look for something to repair."""
+    confidence, doubts = gate(question, run)
+    if not doubts or not passages_seen(run):
+        return Verdict(10, [])
+    flaws = verify_facts(question, run, search, list_facts).flaws
+    return Verdict(round(1 + 6 * confidence, 2), flaws) if flaws else Verdict(8, [])
 
 
 def unfindable(questions: list[Question], passages: list[Doc]) -> list[str]:

@@ -7,6 +7,7 @@ from groundup.reference import ReflectionConfig
 
 DOCS = make_docs("Fees: A cat costs $7 per day.", "Rules: A dog must wear a collar.")
 COST = "What does a cat cost?"
+FACTS = "cat"  # the facts that a question needs, which are asked for once, after a refusal or a doubted answer
 
 
 def answer(question, *replies, docs=DOCS, mine=False, config=None):

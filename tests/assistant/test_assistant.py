@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from asking import COST, DOCS, answer, reflecting, said
+from asking import COST, DOCS, FACTS, answer, reflecting, said
 
 from acme_datasets import DEV_SET, HANDBOOK
 from groundup import Scripted, reference, use_model
@@ -48,13 +48,13 @@ def test_the_gate_refuses_with_no_model_call(toys, docs):
 
 
 def test_the_model_may_refuse_what_the_gate_lets_through(toys):
-    response, _ = answer("What does a cat weigh?", said(REFUSAL, "none"))
+    response, _ = answer("What does a cat weigh?", said(REFUSAL, "none"), FACTS)
     assert (response.status, response.sources) == ("refused", [])
 
 
 @pytest.mark.parametrize("strategy", ["read", "tools"])
 def test_no_evidence_is_a_refusal_in_any_words(toys, strategy):
-    replies = [SEARCH, said("No idea.", "none"), "cat weight"] if strategy == "tools" else [said("No idea.", "none")]
+    replies = [SEARCH] * (strategy == "tools") + [said("No idea.", "none"), "cat weight"]
     response, _ = answer("What does a cat weigh?", *replies, config=Config(strategy=strategy))
     assert (response.answer, response.status) == (REFUSAL, "refused")
 
@@ -67,22 +67,21 @@ def test_an_answer_with_a_doubt_in_it_is_shown(toys, text):
     assert (response.answer, response.status) == (text, "answered")
 
 
-@pytest.mark.parametrize(
-    ("quotation", "status"),
-    [
-        ("A cat costs $7 per day in Japan.", "answered"),
-        ("A cat costs $7 per day in Sweden.", "unverified"),
-        ("A cat never costs $7 in Japan.", "unverified"),
-    ],
-)
-def test_a_quotation_may_add_a_word_of_its_own_title(toys, quotation, status):
+@pytest.mark.parametrize("quotation", ["A cat costs $7 per day in Japan.", "Each day, a cat costs $7."])
+def test_a_reworded_quotation_buys_no_retry(toys, quotation):
     docs = make_docs("Japan > fees: A cat costs $7 per day.", "Sweden > fees: A cat costs $9 per day.")
-    response, _ = answer(COST, said("$7", quotation), docs=docs, config=ONCE)
-    assert (response.status, response.sources[0]["title"]) == (status, "Japan > fees")
+    response, _ = answer(COST, said("$7", quotation), docs=docs)
+    assert (response.status, response.sources[0]["title"]) == ("answered", "Japan > fees")
+
+
+def test_a_unit_in_a_calculation_buys_no_retry(toys):
+    reply = said("$21").replace("ANSWER", "CALCULATION: 3 days * $7 per day = $21\nANSWER")
+    response, _ = answer("What does a cat cost for 3 days?", reply)
+    assert (response.status, response.working) == ("answered", ["3 * $7 = 21"])
 
 
 def test_a_calculation_across_two_passages_cites_both(toys):
-    docs = make_docs("A cat costs $7 per day.", "A cat naps.", "The first day is free for a cat.")
+    docs = make_docs("A cat costs $7 per day.", "A cat naps.", "A cat gets 1 day free.")
     reply = said("$14", docs[0]["text"], docs[2]["text"]).replace("ANSWER", "CALCULATION: (3 - 1) * $7 = $14\nANSWER")
     response, _ = answer("What does a cat cost for 3 days?", reply, docs=docs)
     assert (response.status, response.working) == ("answered", ["(3 - 1) * $7 = 14"])
@@ -91,38 +90,53 @@ def test_a_calculation_across_two_passages_cites_both(toys):
 
 def test_wrong_arithmetic_is_a_flaw(toys):
     reply = said("$21").replace("ANSWER", "CALCULATION: 7 * 3 * 2 = 21\nANSWER")
-    response, _ = answer("What does a cat cost for 3 days, 2 times?", reply, config=ONCE)
+    response, _ = answer("What does a cat cost for 3 days, 2 times?", reply, FACTS, config=ONCE)
     assert (response.status, response.flaws) == ("unverified", ["The calculation 7 * 3 * 2 really gives 42."])
 
 
 def test_a_quotation_that_is_in_no_passage_is_never_a_source(toys):
-    response, _ = answer("What does a cat eat?", said("Free mice.", "A cat eats free mice."), config=ONCE)
+    response, _ = answer("What does a cat eat?", said("Free mice.", "A cat eats free mice."), FACTS, config=ONCE)
     assert (response.status, response.sources) == ("unverified", [])
 
 
 @pytest.mark.parametrize("reply", ["", "EVIDENCE: A cat eats free mice and"])
 def test_a_reply_that_never_reaches_its_answer_shows_nothing(toys, reply):
-    assert answer(COST, reply, config=ONCE)[0].answer == REFUSAL
+    assert answer(COST, reply, FACTS, config=ONCE)[0].answer == REFUSAL
 
 
 def test_the_reranker_brings_a_passage_up_from_further_down(toys):
     docs = make_docs(*["A cat naps."] * 9, "A cat costs $7 per day.")
-    assert "$7" not in answer("And a kitten?", REFUSAL, docs=docs)[1][0][-1]["content"]
+    assert "$7" not in answer("And a kitten?", REFUSAL, FACTS, docs=docs)[1][0][-1]["content"]
     with use_reranker(lambda question, passage: "$" in passage):
         assert "$7" in answer("And a kitten?", said("$7"), docs=docs)[1][0][-1]["content"]
 
 
 def test_a_failure_is_repaired_with_its_lesson(toys):
     response, calls = answer(
-        COST, "$99", "Use the passage.", said("$7"), config=reflecting(return_internal_reflection_msg=True)
+        COST,
+        "$99",
+        FACTS,
+        "LESSON: Use the passage.",
+        said("$7"),
+        config=reflecting(return_internal_reflection_msg=True),
     )
     assert (response.answer, response.status, len(response.outcome.attempts)) == ("$7", "answered", 2)
-    assert calls[2][-1]["content"].endswith("Lesson: Use the passage.")
+    assert calls[3][-1]["content"].endswith("Lesson: Use the passage.")
     assert "Lesson: Use the passage." in response.as_dict()["reflection"]
     assert "Lesson: Use the passage." in str(response)
 
 
-@pytest.mark.parametrize(("retries", "replies"), [(0, ["$99"]), (2, ["$99", "a", "$98", "b", "$97"])])
+@pytest.mark.parametrize("first", [said(REFUSAL, "none"), said("$99")], ids=["a refusal", "a wrong answer"])
+def test_a_retry_reads_what_the_reflector_searched_for_and_all_that_was_found_before(toys, first):
+    replies = first, "dog", "SEARCH: dog", said("A collar.", "A dog must wear a collar.")
+    with use_reranker(toy_relevance):
+        response, calls = answer("My cat has a friend. What does it put on?", *replies, config=Config(passages=1))
+    assert "collar" not in calls[0][-1]["content"]
+    assert "collar" in calls[3][-1]["content"] and "$7" in calls[3][-1]["content"]
+    assert (response.status, [source["source"] for source in response.sources]) == ("answered", ["b"])
+
+
+@pytest.mark.parametrize(("retries", "replies"), [(0, ["$99", FACTS]), (2, ["$99", FACTS, "a", "$98", "b", "$97"])])
 def test_an_answer_that_never_passes_is_unverified(toys, retries, replies):
     response, _ = answer(COST, *replies, config=reflecting(max_attempts=retries))
     assert (response.status, response.sources, len(response.outcome.attempts)) == ("unverified", [], retries + 1)
@@ -139,9 +153,16 @@ def test_an_answer_that_never_passes_is_unverified(toys, retries, replies):
         ("auto", ["I cannot decide."], ("$99", "unverified")),
     ],
 )
-def test_the_modes_of_selection(toys, mode, replies, expected):
+def test_the_modes_of_selection(toys, monkeypatch, mode, replies, expected):
+    monkeypatch.setattr(reference.lesson15, "confidence_in", lambda _, run: 0.1 if " or " in run.answer else 0.99)
     response, _ = answer(
-        COST, said("$99"), "Look again.", said("$98"), *replies, config=reflecting(response_selection_mode=mode)
+        COST,
+        said("$99"),
+        FACTS,
+        "LESSON: Look again.",
+        said("$98"),
+        *replies,
+        config=reflecting(response_selection_mode=mode),
     )
     assert (response.answer, response.status, len(response.outcome.attempts)) == (*expected, 2)
 
@@ -185,17 +206,17 @@ def test_the_agent_runs_on_a_learners_part_beneath_skipped_ones(toys, capsys):
     assert "my dot ran" not in capsys.readouterr().out
 
 
-SHARED = "hybrid_search retrieve dot is_quoted verify_evidence"
+SHARED = "hybrid_search retrieve dot is_quoted verify_evidence missing_facts reflect_on_run gather_evidence"
 SHARED += " run_reflexion_loop best_outcome select_response sources_of calculate"
 CALCULATING = "CALCULATION: 7 * 3 = 21\nANSWER: $21"
 WHOLE_RUNS = {
     "read": (
-        [said("$99"), "Multiply.", f"EVIDENCE: A cat costs $7 per day.\n{CALCULATING}"],
-        "reflect rerank build_prompt grounded_prompt",
+        [said("$99"), FACTS, "LESSON: Multiply.", f"EVIDENCE: A cat costs $7 per day.\n{CALCULATING}"],
+        "rerank build_prompt grounded_prompt",
     ),
     "tools": (
         [SEARCH, said("$7"), *REPAIR],
-        "run_agent search_docs parse_response run_tool missing_facts chance_of_yes reflect_on_run gather_evidence",
+        "run_agent search_docs parse_response run_tool chance_of_yes",
     ),
 }
 

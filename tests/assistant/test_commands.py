@@ -12,7 +12,7 @@ from groundup.reference import LessonStore, Memory, read_log
 
 COST = "What does a cat cost?"
 RIGHT, WRONG = (said(amount, "A cat costs €7 per day.") for amount in ("€7", "€99"))
-REPAIRED = WRONG, "Use the passage.", RIGHT
+REPAIRED = WRONG, "cat", "LESSON: Use the passage.", RIGHT
 PASS, FAIL = '{"score": 10}', '{"score": 1}'
 
 
@@ -43,7 +43,7 @@ def test_json_stays_one_object_beside_a_trace(run, folder):
 
 
 def test_a_trace_is_shown_as_it_happens(run, folder):
-    status, output, _ = run("ask", "--trace", folder, COST, replies=["€99"])  # the reflector's call fails
+    status, output, _ = run("ask", "--trace", folder, COST, replies=["€99", "cat"])  # the reflector's call fails
     assert status == 1
     assert "Verdict: " in output.err
 
@@ -55,7 +55,9 @@ def test_a_reply_cannot_command_the_terminal(run, folder):
 
 def test_ask_reads_its_config(run, folder, tmp_path):
     (tmp_path / "c.yaml").write_text("agents:\n  a:\n  b:\n    self_reflection_config:\n      self_reflection: no")
-    _, output, _ = run("ask", folder, COST, "--json", "--config", tmp_path / "c.yaml", "--agent", "b", replies=["€99"])
+    _, output, _ = run(
+        "ask", folder, COST, "--json", "--config", tmp_path / "c.yaml", "--agent", "b", replies=["€99", "cat"]
+    )
     assert json.loads(output.out)["status"] == "unverified"
 
 
@@ -93,7 +95,7 @@ def test_a_lesson_comes_back_for_the_same_documents_only(run, folder, tmp_path, 
 
 
 def test_nothing_is_learned_from_an_answer_that_never_passed(run, folder):
-    run("ask", folder, COST, replies=["€99", "Guess again.", "€98"])
+    run("ask", folder, COST, replies=["€99", "cat", "LESSON: Guess again.", "€98"])
     assert json.loads(run("memory", "list", "--json")[1].out) == []
 
 

@@ -23,7 +23,9 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such 
 @pytest.fixture(autouse=True)
 def live(monkeypatch):
     """A model whose replies are cached. It errs once, so that a lesson is kept."""
-    model = Scripted(["€99", "Use the passage on the cat.", *["EVIDENCE: costs €7 per day\nANSWER: €7"] * 9])
+    model = Scripted(
+        ["€99", "cat", "LESSON: Use the passage on the cat.", *["EVIDENCE: costs €7 per day\nANSWER: €7"] * 9]
+    )
     monkeypatch.setattr(Choice, "connect", lambda self: model)
     return model
 

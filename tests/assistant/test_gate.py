@@ -4,7 +4,7 @@ import json
 import math
 
 import pytest
-from asking import COST, answer, reflecting, said
+from asking import COST, FACTS, answer, reflecting, said
 
 from groundup import Scripted, reference, use_model
 from groundup.assistant import CORE_AGENT, Assistant, Config
@@ -20,6 +20,13 @@ RIGHT = said("€7", "A cat costs €7 per day.")
 @pytest.fixture
 def sure():
     """In place of the fixture that takes the gate away."""
+
+
+@pytest.fixture
+def toys(toys):
+    """This reranker finds a fact in a passage that shares its words, so a doubted answer need have no flaw."""
+    with use_reranker(toy_relevance):
+        yield toys
 
 
 def yes(chance):
@@ -41,15 +48,22 @@ def test_the_agents_weights_are_those_that_lesson_26_fits(replay_only):
     [(yes(0.999), "answered"), (yes(0.6), "unverified"), ("Yes", "answered"), ("No", "unverified")],
 )
 def test_the_status_follows_the_confidence_and_the_word_alone_will_do(toys, judged, status):
-    result = answer(COST, said("$7"), judged)[0].as_dict()
+    result = answer(COST, said("$7"), judged, *[FACTS] * (status != "answered"))[0].as_dict()
     assert (result["status"], result["answer"]) == (status, "$7")
     assert (result["confidence"] >= 0.75) == (status == "answered") == ("nearest" not in result)
 
 
 def test_the_threshold_is_a_setting(toys):
-    confidence = answer(COST, said("$7"), yes(0.6))[0].confidence
-    for needed, status in (confidence, "answered"), (confidence + 0.01, "unverified"):
-        assert answer(COST, said("$7"), yes(0.6), config=Config(min_confidence=needed))[0].status == status
+    confidence = answer(COST, said("$7"), yes(0.6), FACTS)[0].confidence
+    for needed, status, more in (confidence, "answered", []), (confidence + 0.01, "unverified", [FACTS]):
+        assert answer(COST, said("$7"), yes(0.6), *more, config=Config(min_confidence=needed))[0].status == status
+
+
+def test_a_doubted_answer_is_retried_only_if_a_fact_is_missing_and_each_is_judged_once(toys):
+    assert len(answer(COST, said("$7"), "No", FACTS)[0].outcome.attempts) == 1
+    both = said("$7, and a collar.", "A cat costs $7 per day.", "A dog must wear a collar.")
+    response, _ = answer(COST, said("$7"), "No", "cat\ndog", "SEARCH: dog", both, "Yes")
+    assert (response.status, len(response.sources)) == ("answered", 2)
 
 
 def test_the_judge_sees_the_answer_and_only_the_passages_that_it_used(toys):
@@ -59,27 +73,28 @@ def test_the_judge_sees_the_answer_and_only_the_passages_that_it_used(toys):
 
 
 def test_a_refusal_has_no_confidence_and_an_answer_with_no_source_is_not_judged(toys):
-    assert answer("What does a cat weigh?", said("No idea.", "none"))[0].as_dict()["confidence"] is None
-    assert answer(COST, "Mice.", config=reflecting(max_attempts=0))[0].confidence == 0
+    assert answer("What does a cat weigh?", said("No idea.", "none"), "weight")[0].as_dict()["confidence"] is None
+    assert answer(COST, "Mice.", FACTS, config=reflecting(max_attempts=0))[0].confidence == 0
 
 
 def test_a_sure_judge_does_not_excuse_wrong_arithmetic(toys):
     reply = said("$21").replace("ANSWER", "CALCULATION: 7 * 3 * 2 = 21\nANSWER")
-    response, _ = answer("What does a cat cost for 3 days, 2 times?", reply, "Yes", config=reflecting(max_attempts=0))
+    response, _ = answer(
+        "What does a cat cost for 3 days, 2 times?", reply, "Yes", FACTS, config=reflecting(max_attempts=0)
+    )
     assert (response.status, response.flaws) == ("unverified", ["The calculation 7 * 3 * 2 really gives 42."])
 
 
 def test_a_fact_that_was_listed_and_not_needed_does_not_hold_back_a_sure_answer(toys):
     config = CORE_AGENT._replace(self_reflection_config=reference.ReflectionConfig(False))
-    with use_reranker(toy_relevance):
-        response, _ = answer(COST, "TOOL: search_docs\nINPUT: cat", said("$7"), "cat\ndog", "Yes", "Yes", config=config)
+    response, _ = answer(COST, "TOOL: search_docs\nINPUT: cat", said("$7"), "cat\ndog", "Yes", "Yes", config=config)
     assert response.outcome.attempts[0].verdict.flaws
     assert (response.status, response.flaws) == ("answered", [])
 
 
 def test_the_doubt_comes_before_the_guess_and_there_is_always_a_passage_to_read(toys):
-    doubted = answer(COST, said("$7"), "No")[0]
-    unsupported = answer(COST, "Mice.", config=reflecting(max_attempts=0))[0]
+    doubted = answer(COST, said("$7"), "No", FACTS)[0]
+    unsupported = answer(COST, "Mice.", FACTS, config=reflecting(max_attempts=0))[0]
     for response, heading in (doubted, "Sources:"), (unsupported, "Nearest passage:"):
         text, html = str(response), show_response(response).html.partition("<details>")[0]
         assert text.startswith("The agent is not sure") and f"\nIts guess: {response.answer}\n" in text
@@ -90,14 +105,14 @@ def test_the_doubt_comes_before_the_guess_and_there_is_always_a_passage_to_read(
 @pytest.mark.parametrize(("judged", "kept"), [("Yes", 1), ("No", 0)])
 def test_a_lesson_is_kept_only_if_its_answer_passed_the_gate(folder, judged, kept):
     agent = Assistant.open(folder)
-    with use_model(Scripted(["€99", "Use the passage.", RIGHT, judged])):
+    with use_model(Scripted(["€99", FACTS, "LESSON: Use the passage.", RIGHT, judged])):
         agent.ask(COST)
     assert len(agent.memory.all()) == kept
 
 
 def test_eval_counts_the_wrong_answers_that_were_given_as_answered(folder, tmp_path, capsys):
     (quiz := tmp_path / "quiz.csv").write_text(f"question,expected\n{COST},€7\nA cat's fee?,€8\nA cat's bed?,€9\n")
-    replies = [RIGHT, "Yes", RIGHT, "Yes", RIGHT, "No", '{"score": 1}', '{"score": 1}']
+    replies = [RIGHT, "Yes", RIGHT, "Yes", RIGHT, "No", FACTS, '{"score": 1}', '{"score": 1}']
     outputs = []
     for options in [], ["--json"]:
         with use_model(Scripted(replies)):
