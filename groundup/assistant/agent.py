@@ -12,21 +12,13 @@ from groundup.assistant.passages import passages_of
 from groundup.assistant.response import Response, attempt_lines, verdict_line
 from groundup.assistant.search import LoopSearch, MatrixSearch, Search, shelve, shelve_words
 from groundup.assistant.store_search import StoreSearch, private_collection
-from groundup.assistant.strategies import Reading, ToolUse
+from groundup.assistant.strategies import OPENINGS, Reading, ToolUse
 from groundup.checks.resolver import Resolver
 from groundup.models.openings import keeping_openings
 from groundup.models.recordings import caching_in
 from groundup.models.request import digest
 from groundup.reference import (
-    FACTS_EXAMPLES,
-    FACTS_RULE,
-    READING_EXAMPLES,
-    READING_RULE,
     REFUSAL,
-    RUN_REFLECTOR_EXAMPLES,
-    RUN_REFLECTOR_RULE,
-    YES_EXAMPLES,
-    YES_RULE,
     Answer,
     Attempt,
     Doc,
@@ -40,23 +32,12 @@ from groundup.reference import (
     merge_answers,
     passages_seen,
     refuses,
-    worked_prompt,
 )
 from groundup.state.errors import GroundupError
 from groundup.stores import Store, open_store
 
 MAX_QUESTION_CHARACTERS = 4_000
 SAME_QUESTION = 0.85  # a lesson is about one question, and would mislead on any but a close rewording
-# Every question's prompts begin with these.
-OPENINGS = [
-    worked_prompt(rule, examples, "")[:-1]
-    for rule, examples in [
-        (READING_RULE, READING_EXAMPLES),
-        (YES_RULE, YES_EXAMPLES),
-        (FACTS_RULE, FACTS_EXAMPLES),
-        (RUN_REFLECTOR_RULE, RUN_REFLECTOR_EXAMPLES),
-    ]
-]
 
 Trace = Callable[[str], None]
 

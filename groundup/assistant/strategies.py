@@ -10,14 +10,34 @@ from groundup.checks.resolver import Resolver
 from groundup.reference import (
     AGENT_RULE,
     DOCUMENT_EXAMPLES,
+    FACTS_EXAMPLES,
+    FACTS_RULE,
     NOTHING_FOUND,
+    READING_EXAMPLES,
+    READING_RULE,
+    RUN_REFLECTOR_EXAMPLES,
+    RUN_REFLECTOR_RULE,
+    YES_EXAMPLES,
+    YES_RULE,
     Gate,
     Run,
     SearchTool,
     Verdict,
     full_text,
     queries_in,
+    worked_prompt,
 )
+
+# The prompts of both strategies begin with these, whatever the question.
+OPENINGS = [
+    worked_prompt(rule, examples, "")[:-1]
+    for rule, examples in [
+        (READING_RULE, READING_EXAMPLES),
+        (YES_RULE, YES_EXAMPLES),
+        (FACTS_RULE, FACTS_EXAMPLES),
+        (RUN_REFLECTOR_RULE, RUN_REFLECTOR_EXAMPLES),
+    ]
+]
 
 
 class Roles(NamedTuple):

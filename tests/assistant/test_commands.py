@@ -153,7 +153,7 @@ def test_eval_logs_compares_and_learns_nothing(run, folder, quiz, tmp_path):
     assert (first["total"], first["correct"], len(first["interval"]), first["comparison"]) == (2, 2, 2, None)
     assert json.loads(run("memory", "list", "--json")[1].out) == []
     status, output, _ = run(
-        "eval", folder, quiz, "--log", log, "--fail-under", "80%", replies=[WRONG, "Hm.", WRONG, FAIL]
+        "eval", folder, quiz, "--log", log, "--fail-under", "80%", replies=[WRONG, "cat", "Hm.", WRONG, FAIL]
     )
     assert status == 3
     assert f"Broken (1):\n  {COST}" in output.out
