@@ -56,7 +56,9 @@ class Reading:
         self._search = _with_rewriting(partial(parts["search_passages"], **settings), config, parts)
         self._read, self._with_retries = parts["read_passages"], parts["with_retries"]
         self._evaluate, self._reflect = parts["evaluate_reading"], parts["reflect_on_run"]
-        self._facts = parts["needed_facts"]
+        # The facts serve only a retry, so with none allowed they are not worth a call.
+        may_retry, retries, *_ = config.self_reflection_config
+        self._facts = parts["needed_facts"] if may_retry and retries else lambda question: []
 
     def roles(self, recalled: list[str], gate: Gate) -> Roles:
         generate = self._with_retries(partial(self._read, search=self._search, lessons=recalled), self._search)

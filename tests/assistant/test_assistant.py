@@ -90,18 +90,18 @@ def test_a_calculation_across_two_passages_cites_both(toys):
 
 def test_wrong_arithmetic_is_a_flaw(toys):
     reply = said("$21").replace("ANSWER", "CALCULATION: 7 * 3 * 2 = 21\nANSWER")
-    response, _ = answer("What does a cat cost for 3 days, 2 times?", reply, FACTS, config=ONCE)
+    response, _ = answer("What does a cat cost for 3 days, 2 times?", reply, config=ONCE)
     assert (response.status, response.flaws) == ("unverified", ["The calculation 7 * 3 * 2 really gives 42."])
 
 
 def test_a_quotation_that_is_in_no_passage_is_never_a_source(toys):
-    response, _ = answer("What does a cat eat?", said("Free mice.", "A cat eats free mice."), FACTS, config=ONCE)
+    response, _ = answer("What does a cat eat?", said("Free mice.", "A cat eats free mice."), config=ONCE)
     assert (response.status, response.sources) == ("unverified", [])
 
 
 @pytest.mark.parametrize("reply", ["", "EVIDENCE: A cat eats free mice and"])
 def test_a_reply_that_never_reaches_its_answer_shows_nothing(toys, reply):
-    assert answer(COST, reply, FACTS, config=ONCE)[0].answer == REFUSAL
+    assert answer(COST, reply, config=ONCE)[0].answer == REFUSAL
 
 
 def test_the_reranker_brings_a_passage_up_from_further_down(toys):
@@ -136,7 +136,7 @@ def test_a_retry_reads_what_the_reflector_searched_for_and_all_that_was_found_be
     assert (response.status, [source["source"] for source in response.sources]) == ("answered", ["b"])
 
 
-@pytest.mark.parametrize(("retries", "replies"), [(0, ["$99", FACTS]), (2, ["$99", FACTS, "a", "$98", "b", "$97"])])
+@pytest.mark.parametrize(("retries", "replies"), [(0, ["$99"]), (2, ["$99", FACTS, "a", "$98", "b", "$97"])])
 def test_an_answer_that_never_passes_is_unverified(toys, retries, replies):
     response, _ = answer(COST, *replies, config=reflecting(max_attempts=retries))
     assert (response.status, response.sources, len(response.outcome.attempts)) == ("unverified", [], retries + 1)

@@ -49,15 +49,13 @@ def test_a_trace_is_shown_as_it_happens(run, folder):
 
 
 def test_a_reply_cannot_command_the_terminal(run, folder):
-    _, output, _ = run("ask", "--trace", folder, COST, replies=["\x1b[2J€7\x07", "a", RIGHT])
+    _, output, _ = run("ask", "--trace", folder, COST, replies=["\x1b[2J€7\x07", "cat", "a", RIGHT])
     assert not {"\x1b", "\x07"} & set(output.out + output.err)
 
 
 def test_ask_reads_its_config(run, folder, tmp_path):
     (tmp_path / "c.yaml").write_text("agents:\n  a:\n  b:\n    self_reflection_config:\n      self_reflection: no")
-    _, output, _ = run(
-        "ask", folder, COST, "--json", "--config", tmp_path / "c.yaml", "--agent", "b", replies=["€99", "cat"]
-    )
+    _, output, _ = run("ask", folder, COST, "--json", "--config", tmp_path / "c.yaml", "--agent", "b", replies=["€99"])
     assert json.loads(output.out)["status"] == "unverified"
 
 

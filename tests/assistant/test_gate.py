@@ -74,14 +74,12 @@ def test_the_judge_sees_the_answer_and_only_the_passages_that_it_used(toys):
 
 def test_a_refusal_has_no_confidence_and_an_answer_with_no_source_is_not_judged(toys):
     assert answer("What does a cat weigh?", said("No idea.", "none"), "weight")[0].as_dict()["confidence"] is None
-    assert answer(COST, "Mice.", FACTS, config=reflecting(max_attempts=0))[0].confidence == 0
+    assert answer(COST, "Mice.", config=reflecting(max_attempts=0))[0].confidence == 0
 
 
 def test_a_sure_judge_does_not_excuse_wrong_arithmetic(toys):
     reply = said("$21").replace("ANSWER", "CALCULATION: 7 * 3 * 2 = 21\nANSWER")
-    response, _ = answer(
-        "What does a cat cost for 3 days, 2 times?", reply, "Yes", FACTS, config=reflecting(max_attempts=0)
-    )
+    response, _ = answer("What does a cat cost for 3 days, 2 times?", reply, "Yes", config=reflecting(max_attempts=0))
     assert (response.status, response.flaws) == ("unverified", ["The calculation 7 * 3 * 2 really gives 42."])
 
 
@@ -94,7 +92,7 @@ def test_a_fact_that_was_listed_and_not_needed_does_not_hold_back_a_sure_answer(
 
 def test_the_doubt_comes_before_the_guess_and_there_is_always_a_passage_to_read(toys):
     doubted = answer(COST, said("$7"), "No", FACTS)[0]
-    unsupported = answer(COST, "Mice.", FACTS, config=reflecting(max_attempts=0))[0]
+    unsupported = answer(COST, "Mice.", config=reflecting(max_attempts=0))[0]
     for response, heading in (doubted, "Sources:"), (unsupported, "Nearest passage:"):
         text, html = str(response), show_response(response).html.partition("<details>")[0]
         assert text.startswith("The agent is not sure") and f"\nIts guess: {response.answer}\n" in text
