@@ -47,6 +47,7 @@ def test_it_runs_on_one_small_file_and_five_questions_and_shows_an_unmarked_row(
     with use_model(Reader()), use_reranker(toy_relevance):
         exec(source, scope := {})
     assert changed == 1 and len(scope["shown"]) == 2 and len(scope["pairs"]) == 4
-    marks = [line.split()[-1] for line in scope["report"](scope["after"]).text.splitlines()[-5:]]
+    table = scope["report"](scope["after"], scope["responses"])
+    marks = [line.split()[-1] for line in table.text.splitlines()[-5:]]
     assert marks == ["right", "WRONG", "unmarked", "right", "right"]
     assert scope["box"].still.text.startswith(QUESTIONS[1][0])
