@@ -57,8 +57,8 @@ class Reading:
         self._read, self._with_retries = parts["read_passages"], parts["with_retries"]
         self._evaluate, self._reflect = parts["evaluate_reading"], parts["reflect_on_run"]
         # The facts serve only a retry, so with none allowed they are not worth a call.
-        may_retry, retries, *_ = config.self_reflection_config
-        self._facts: Callable[[str], list[str]] = parts["needed_facts"] if may_retry and retries else lambda _: []
+        may_retry = config.self_reflection_config.self_reflection and config.self_reflection_config.max_attempts
+        self._facts: Callable[[str], list[str]] = parts["needed_facts"] if may_retry else lambda _: []
 
     def roles(self, recalled: list[str], gate: Gate) -> Roles:
         generate = self._with_retries(partial(self._read, search=self._search, lessons=recalled), self._search)
