@@ -3,7 +3,7 @@
 import json
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import frontmatter
 import jupytext
@@ -21,8 +21,10 @@ from groundup.views.display import as_entities
 MARKER = re.compile(r"# (exercise|given|shown): (\w+(?:, \w+)*)")
 DIAGRAM = re.compile(r"^```diagram\n(.*?)^```", re.DOTALL | re.MULTILINE)
 QUIZ = re.compile(r"^```quiz\n(.*?)^```", re.DOTALL | re.MULTILINE)
+SLIDE = re.compile(r"^```slide\n(?:ask: (.+)\n)?tell: (.+)\n```\n\n```python", re.MULTILINE)
 QUESTION = re.compile(r"^question = .*", re.MULTILINE)
 CHAT_BOX = re.compile(r"^chat_box\(([\w.]+),", re.MULTILINE)
+CHALLENGE = "# One answer to the challenge"
 IN_THE_BOX = "Each of these replays if you copy it exactly, as your first question after running the cell:"
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -39,20 +41,33 @@ class Expanded(NamedTuple):
 
 def expand(lesson: Path) -> Expanded:
     figures: dict[str, str] = {}
+    slides: list[dict[str, str]] = []
 
     def figure(match: re.Match[str]) -> str:
         name = f"{lesson.name[:2]}_{len(figures) + 1}.svg"
         alt, figures[name] = draw_diagram(match[1])
         return f"![{as_entities(alt)}](../notebooks/figures/{name})"
 
-    text = DIAGRAM.sub(figure, frontmatter.loads(lesson.read_text(encoding="utf-8")).content)
+    def slide(match: re.Match[str]) -> str:
+        slides.append({"ask": match[1] or "", "tell": match[2]})
+        return f"```python slide={len(slides) - 1}"
+
+    text = SLIDE.sub(slide, DIAGRAM.sub(figure, frontmatter.loads(lesson.read_text(encoding="utf-8")).content))
+    if "```slide" in text:
+        raise GroundupError(
+            f"In {lesson.name}, a slide block needs `tell:`, after any `ask:`, and then a python block."
+        )
     cells = jupytext.reads(QUIZ.sub(lambda match: quiz(match[1]), text), fmt="md").cells
     if any(cell.cell_type == "code" and re.search(r"^\s*[%!]", cell.source, re.MULTILINE) for cell in cells):
         raise GroundupError(f"{lesson.name} uses a magic or a shell command. nbval can pass such a cell when it fails.")
     links = navigation(lesson)
     cells = [new_markdown_cell(links), *cells, new_markdown_cell(f"{next_step(lesson)}\n\n{links}")]
     further = [_asking(cell, question) for cell in cells for question in cell.metadata.get("more", [])]
-    return Expanded(_notebook(cells, False, about(lesson)), _notebook(cells, True, about(lesson)), figures, further)
+    exercise, solution = _notebook(cells, solved=False), _notebook(cells, solved=True)
+    exercise.metadata.groundup = about(lesson)
+    shown = {cell.id: slides[cell.metadata.pop("slide")] for cell in solution.cells if "slide" in cell.metadata}
+    solution.metadata.groundup = about(lesson) | {"slides": shown}
+    return Expanded(exercise, solution, figures, further)
 
 
 def expand_page(page: Path) -> NotebookNode:
@@ -68,23 +83,27 @@ def _asking(cell: NotebookNode, question: str) -> NotebookNode:
     return new_code_cell(QUESTION.sub(lambda _: f"question = {json.dumps(question)}", cell.source))
 
 
-def _notebook(cells: list[NotebookNode], solved: bool, facts: dict[str, Any] | None = None) -> NotebookNode:
-    expanded, slides = list[NotebookNode](), {}
+def _notebook(cells: list[NotebookNode], solved: bool) -> NotebookNode:
+    expanded = list[NotebookNode]()
     for cell in cells:
-        if kind := cell.metadata.get("slide"):
-            slides[f"cell-{len(expanded)}"] = kind
-        expanded += _expand_cell(cell, solved)
+        first, *rest = _expand_cell(cell, solved)
+        if solved and "slide" in cell.metadata:
+            first.metadata.slide = cell.metadata.slide
+        expanded += [first, *rest]
     for number, cell in enumerate(expanded):
         cell.id = f"cell-{number}"
         if cell.cell_type == "code":
             cell.source = fit(cell.source)
-    ours = {"groundup": facts | {"slides": slides}} if facts else {}
-    return new_notebook(cells=expanded, metadata=from_dict(METADATA | ours))
+    return new_notebook(cells=expanded, metadata=from_dict(METADATA))
 
 
 def _expand_cell(cell: NotebookNode, solved: bool) -> list[NotebookNode]:
     if cell.cell_type != "code":
         return [new_markdown_cell(re.sub(r"(?m)^</details>$", "</details><br>", cell.source.strip()))]
+    if cell.source.startswith(CHALLENGE):
+        return [
+            new_code_cell(cell.source if solved else "# Try the challenge here. The solution notebook has one answer.")
+        ]
     marker = MARKER.fullmatch(cell.source.strip())
     if more := cell.metadata.get("more"):
         listed = "".join(f"\n- `{question}`" for question in more)

@@ -29,6 +29,7 @@ SETTINGS = {
     "plugins": ["search", "offline"],
     "extra": {"polyfills": ["iframe-worker.js"]},
     "extra_css": ["site.css"],
+    "extra_javascript": ["phone.js"],
     "markdown_extensions": ["attr_list", "md_in_html", "tables", "toc", "pymdownx.highlight", "pymdownx.superfences"],
 }
 
@@ -38,7 +39,7 @@ def build_site(course: Path) -> dict[str, bytes]:
     require_extra("site")
     pages, menu = course_pages(course)
     files = files_in(course, "notebooks/figures/*.svg")
-    files |= {name: (ASSETS / name).read_bytes() for name in ("site.css", "iframe-worker.js")}
+    files |= {name: (ASSETS / name).read_bytes() for name in ("site.css", "phone.js", "iframe-worker.js")}
     files |= {name: page.encode() for name, page in pages.items()}
     sources: dict[str, str | bytes] = {f"docs/{name}": content for name, content in files.items()}
     sources["mkdocs.yml"] = yaml.safe_dump(SETTINGS | {"nav": menu})

@@ -18,6 +18,7 @@ PAGE_LINK = re.compile(r"\[(?P<text>[^\]]+)\]\((?P<stem>[\w./-]+)\.(?P<suffix>ip
 NAVIGATION = re.compile(r"(?m)^(\[←.* · )?\[Contents\]\(.*$")  # the site has its own
 DIAGRAM = re.compile(r"(?m)^!\[.*\]\(.*\.svg\)$")
 SOLUTION_CHECK = re.compile(r"check\((\w+), save=False\)")
+FOLD = '<details class="example" markdown="1"><summary>Solution: {}</summary>'
 STANDS_FOR = {"notebooks/contents": "index", "notebooks/choose_a_model": "provider_setup"}
 HOME = """\
 # Groundup
@@ -42,7 +43,7 @@ def course_pages(course: Path) -> tuple[dict[str, str], list[Any]]:
     pages = {f"solutions/{stem}.md": _lesson(course, stem, notebook) for stem, notebook in notebooks.items()}
     first, opening = next(iter(pages.items()))
     picture = "".join(DIAGRAM.findall(opening)[:1]).replace("](../", "](")
-    home, menu = HOME.format(picture=_scrolling(picture) if picture else "", first=first), list[Any](["index.md"])
+    home, menu = HOME.format(picture=picture, first=first), list[Any](["index.md"])
     for part, group in groupby(notebooks, key=lambda stem: notebooks[stem].metadata.groundup.part):
         stems = list(group)
         menu.append({part: [f"solutions/{stem}.md" for stem in stems]})
@@ -81,9 +82,12 @@ def _lesson(course: Path, stem: str, solution: NotebookNode) -> str:
         if cell.cell_type != "code":
             parts.append(_prose(cell.source))
         elif check := SOLUTION_CHECK.fullmatch(following):
-            fold = f'<details class="example" markdown="1"><summary>Solution: {check[1]}</summary>'
-            parts += [_code(stub), fold, _code(cell), "</details>"]
-        elif not SOLUTION_CHECK.fullmatch(cell.source):
+            parts += [_code(stub), FOLD.format(check[1]), _code(cell), "</details>"]
+        elif SOLUTION_CHECK.fullmatch(cell.source):
+            continue
+        elif stub.source != cell.source:
+            parts += [FOLD.format("the challenge"), _code(cell), "</details>"]
+        else:
             parts.append(_code(cell))
     # From a page on disk, a browser would show a linked file as text. It does save one that the link itself holds.
     data = base64.b64encode((course / "notebooks" / f"{stem}.ipynb").read_bytes()).decode()
@@ -93,12 +97,8 @@ def _lesson(course: Path, stem: str, solution: NotebookNode) -> str:
 
 def _prose(source: str) -> str:
     """Unlike Jupyter, Python-Markdown reads Markdown inside a tag only when it is told to."""
-    source = DIAGRAM.sub(lambda image: _scrolling(image[0]), NAVIGATION.sub("", still_prose(source)))
+    source = NAVIGATION.sub("", still_prose(source))
     return source.replace("<details>", '<details markdown="1">').replace("</details><br>", "</details>")
-
-
-def _scrolling(image: str) -> str:
-    return f"{image}\n{{ .picture }}"
 
 
 def _code(cell: NotebookNode) -> str:

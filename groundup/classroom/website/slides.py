@@ -2,13 +2,12 @@
 
 import base64
 import re
-from html import escape
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
-from groundup.classroom.website.cells import output_html, read_notebook, still_prose
+from groundup.classroom.website.cells import output_html, read_notebook
 from groundup.classroom.website.tool import ASSETS, built_by
 
 Slide = tuple[str, str]  # a heading, and HTML
@@ -20,8 +19,6 @@ revealjs_static_path = ["static"]
 revealjs_css_files = ["slides.css"]
 revealjs_script_conf = {"width": 1280, "height": 720, "hash": True, "slideNumber": "c/t", "transition": "none"}
 """
-LONGEST_CODE = 6  # lines. The room cannot read more, and the question does not need them
-FOLD = re.compile(r"\s*<details><summary>.*?</summary>(.*?)</details>", re.DOTALL)
 
 
 def build_slides(course: Path, stem: str) -> dict[str, bytes]:
@@ -38,7 +35,7 @@ def build_slides(course: Path, stem: str) -> dict[str, bytes]:
 
 
 def slides_of(course: Path, stem: str) -> list[Slide]:
-    """The solution notebook is the lesson's source with its output, and says which cells the source marked."""
+    """The solution notebook is the lesson's source with its output, and holds each slide's words."""
     notebook = read_notebook(course / "solutions" / f"{stem}.ipynb")
     about, cells = notebook.metadata.groundup, notebook.cells
     opening = next(cell.source for cell in cells if "](../notebooks/figures/" in cell.source)
@@ -46,30 +43,22 @@ def slides_of(course: Path, stem: str) -> list[Slide]:
     picture = base64.b64encode((course / figure).read_bytes()).decode()
     slides = [
         (about.title, _html(f"Lesson {stem[:2]}. You build {about.builds}.")),
-        ("The idea", f'<img alt="{alt}" src="data:image/svg+xml;base64,{picture}">'),
+        ("The idea", f'<img alt="" src="data:image/svg+xml;base64,{picture}"><p class="remark">{alt}</p>'),
     ]
-    for before, cell, after in zip(cells, cells[1:], cells[2:]):
-        if about.slides.get(cell.id) == "prediction":
-            question = _html(_text(before).split("\n\n")[-1])
-            is_short = len(cell.source.splitlines()) <= LONGEST_CODE
-            slides.append(("Predict", question + f"<pre><code>{escape(cell.source)}</code></pre>" * is_short))
-        if kind := about.slides.get(cell.id):
-            heading = "What happened" if kind == "prediction" else "The result"
-            slides.append((heading, "".join(map(output_html, cell.outputs)) + _remark(after)))
+    for cell in cells:
+        if words := about.slides.get(cell.id):
+            shown = "".join(output_html(each) for each in cell.outputs if not _is_notice(each))
+            slides += [("Predict", _html(words.ask))] * bool(words.ask)
+            heading = "What happened" if words.ask else "The result"
+            slides.append((heading, f'{shown}<div class="remark">{_html(words.tell)}</div>'))
     return [*slides, ("Discuss", _html(about.discuss))]
 
 
-def _remark(cell: NotebookNode) -> str:
-    """Return the paragraph in which the lesson reads an output, if one follows it."""
-    text = found[1] if (found := FOLD.match(_text(cell))) else _text(cell)
-    first = text.strip().split("\n\n")[0]
-    return "" if first.startswith(("#", "**Challenge")) else f'<div class="remark">{_html(first)}</div>'
-
-
-def _text(cell: NotebookNode) -> str:
-    return still_prose(cell.source) if cell.cell_type == "markdown" else ""
+def _is_notice(output: NotebookNode) -> bool:
+    """A label such as "replayed from a recording" is Markdown with no picture."""
+    data = output.get("data", {})
+    return "text/markdown" in data and "image/png" not in data
 
 
 def _html(markdown: str) -> str:
-    """A link would lead to a notebook that is not there."""
-    return str(MarkdownIt().render(re.sub(r"\[([^\]]+)\]\([^)]+\)", r"\1", markdown)))
+    return str(MarkdownIt().render(markdown))
