@@ -9,6 +9,7 @@ import os
 import re
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import anthropic
 import numpy as np
@@ -49,7 +50,8 @@ EXAMPLES = [
 ]
 
 REFLECTOR_RULE = """An attempt to answer a question failed. The next attempt will see only your lesson.
-In one short sentence, say what it must do differently. Do not answer the question yourself."""
+In one short sentence, say what it must do differently. Do not answer the question yourself.
+If a fact is missing, add a line that begins SEARCH: and asks for that fact."""
 
 
 # Stage 1: ask
@@ -69,7 +71,8 @@ def ask(system: str, turns: list[str]) -> str:
         messages=messages,
         stop_sequences=["RESULT:"],
     )
-    return "".join(block.text for block in reply.content if block.type == "text").strip()
+    text = "".join(block.text for block in reply.content if block.type == "text").strip()
+    return re.sub(r"^\*+([A-Z]+)\**:\**", r"\1:", text, flags=re.MULTILINE)  # **ANSWER:** is ANSWER: too
 
 
 # Stage 2: chunk and search
@@ -147,25 +150,39 @@ def run_tool(name: str, text: str, index: Index) -> str:
         return "error: use only numbers, brackets and + - * /, and do not divide by zero"
 
 
-def attempt(question: str, index: Index, lessons: list[str]) -> tuple[str, list[str], list[str]]:
-    """Return an answer, or "" if there is none; what the model quoted; and the facts that it was given."""
-    facts, quotations = index.search(question), []
-    if not facts:
-        return REFUSAL, [], []
-    turns = [*EXAMPLES, "\n".join([*facts, f"Question: {question}", *(f"Lesson: {each}" for each in lessons)])]
+class Attempt(NamedTuple):
+    answer: str  # "" if there is none
+    quotations: list[str]  # sentences, from all of its replies
+    passages: list[str]
+    sums: list[tuple[str, str]]  # the calculator's inputs and results
+
+
+def attempt(question: str, index: Index, lessons: list[str]) -> Attempt:
+    """Search for the question, and for whatever the lessons ask. Then let the model use tools until it answers."""
+    queries = [question, *re.findall(r"SEARCH:(.+)", "\n".join(lessons))]
+    run = Attempt("", [], list(dict.fromkeys(chunk for query in queries for chunk in index.search(query))), [])
+    if not run.passages:
+        return run._replace(answer=REFUSAL)
+    advice = [f"Lesson: {lesson.partition('SEARCH:')[0].strip()}" for lesson in lessons]
+    turns = [*EXAMPLES, "\n".join([*run.passages, f"Question: {question}", *advice])]
     for _ in range(MAX_STEPS):
         reply = ask(RULE, turns)
         # The first keyword decides. Whatever follows a call was invented, and is dropped.
         action = re.search(r"^TOOL:(.*)(?:\nINPUT:(.*))?|^ANSWER:([\s\S]*)", reply, re.MULTILINE)
         if not action:
             break
-        quotations += re.findall(r"^EVIDENCE:(.*)", reply[: action.start()], re.MULTILINE)
+        for line in re.findall(r"^EVIDENCE:(.*)", reply[: action.start()], re.MULTILINE):
+            run.quotations.extend(each for each in sentences_of(line) if words_of(each).strip() not in ("", "none"))
         if action[3] is not None:
-            return action[3].strip(), quotations, facts
-        result = run_tool(action[1].strip(), (action[2] or "").strip(), index)
-        facts.append(result)
+            return run._replace(answer=action[3].strip())
+        name, text = action[1].strip(), (action[2] or "").strip()
+        result = run_tool(name, text, index)
+        if name == "search_docs":
+            run.passages.extend(result.splitlines())
+        elif not result.startswith("error"):
+            run.sums.append((text, result))
         turns += [reply[: action.end()], f"RESULT: {result}"]
-    return "", quotations, facts
+    return run
 
 
 # Stage 5: verify
@@ -180,18 +197,24 @@ def numbers_in(text: str) -> set[float]:
     return {float(number.replace(",", "")) for number in re.findall(r"\d+(?:,\d{3})*(?:\.\d+)?", text)}
 
 
-def flaws_of(question: str, answer: str, quotations: list[str], facts: list[str]) -> list[str]:
+def source_of(quotation: str, passages: list[str]) -> str | None:
+    """Return the first passage that has a quotation's words, all together and in order."""
+    return next((passage for passage in passages if words_of(quotation) in words_of(passage)), None)
+
+
+def flaws_of(question: str, run: Attempt) -> list[str]:
     """Check what can be checked exactly."""
-    if not answer:
+    if not run.answer:
         return ["It never gave an ANSWER."]
-    if words_of(REFUSAL) in words_of(answer):
-        return []
-    sentences = [each for text in quotations for each in sentences_of(text) if words_of(each) != " none "]
-    flaws = [] if sentences else ["It quoted no EVIDENCE."]
-    for sentence in dict.fromkeys(sentences):
-        if not any(words_of(sentence) in words_of(fact) for fact in facts):
+    flaws = [] if run.quotations else ["It quoted no EVIDENCE."]
+    for sentence in dict.fromkeys(run.quotations):
+        if not source_of(sentence, run.passages):
             flaws.append(f"No passage has these exact words: {sentence}")
-    for number in sorted(numbers_in(answer) - numbers_in("\n".join([question, *facts]))):
+    known = numbers_in("\n".join([question, *run.passages]))
+    for text, result in run.sums:
+        flaws += [f"It calculated with {n:.12g}, which is in no passage." for n in sorted(numbers_in(text) - known)]
+        known |= numbers_in(result)
+    for number in sorted(numbers_in(run.answer) - known):
         flaws.append(f"{number:.12g} is in no passage, and did not come from the calculate tool.")
     return flaws
 
@@ -200,15 +223,18 @@ def flaws_of(question: str, answer: str, quotations: list[str], facts: list[str]
 
 
 def answer_question(question: str, index: Index) -> str:
-    """Return the first answer that has no flaw, or else the refusal."""
+    """Return the first answer that has no flaw, with its sources, or else the refusal."""
     lessons: list[str] = []
     for number in range(1, MAX_ATTEMPTS + 1):
-        answer, quotations, facts = attempt(question, index, lessons)
-        flaws = flaws_of(question, answer, quotations, facts)
+        run = attempt(question, index, lessons)
+        if words_of(REFUSAL) in words_of(run.answer):
+            break
+        flaws = flaws_of(question, run)
         if not flaws:
-            return answer
+            sources = dict.fromkeys(f"Source: {source_of(each, run.passages)}" for each in run.quotations)
+            return "\n".join([run.answer, *sources])
         if number < MAX_ATTEMPTS:
-            report = "\n- ".join([f"Question: {question}\nFailed answer: {answer or '(none)'}\nFlaws:", *flaws])
+            report = "\n- ".join([f"Question: {question}\nFailed answer: {run.answer or '(none)'}\nFlaws:", *flaws])
             lessons.append(" ".join(ask(REFLECTOR_RULE, [report]).split()))
     return REFUSAL
 

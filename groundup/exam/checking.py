@@ -10,13 +10,14 @@ from groundup.checks.feedback import show_pass
 from groundup.checks.saved import ATTEMPTS, note_attempt, save_source
 from groundup.classroom.workspace import course_folder
 from groundup.exam.running import existing
-from groundup.exam.stages import PREFIX, STAGES, Failed, Sitting
+from groundup.exam.stages import OPTIONAL_STAGES, PREFIX, STAGES, Failed, Sitting
 from groundup.exam.worker import FORBIDDEN
 from groundup.models.request import digest
 from groundup.state.errors import GroundupError, quiet_interrupt
 from groundup.state.notices import live_text
 
 NOT_STARTED = "not started"
+EVERY_STAGE = STAGES | OPTIONAL_STAGES
 PASSED_BY = "passed by:"  # and a stage, in ATTEMPTS: the version that passed its last check, or None
 
 
@@ -30,19 +31,22 @@ def is_reference_program(data: bytes) -> bool:
 
 
 @quiet_interrupt()
-def check_stage(file: str | Path, stage: str) -> None:
-    """Run a program against a scripted model. A pass is counted in your progress; a failure raises."""
-    if not isinstance(stage, str) or stage not in STAGES:
-        raise GroundupError(f"There is no stage called {repr(stage)[:60]}. The stages are: {', '.join(STAGES)}.")
+def check_stage(file: str | Path, stage: str, *, optional: bool = False) -> None:
+    """Run a program against a scripted model. A pass counts in your progress. A failure raises, unless `optional`."""
+    if not isinstance(stage, str) or stage not in EVERY_STAGE:
+        raise GroundupError(f"There is no stage called {repr(stage)[:60]}. The stages are: {', '.join(EVERY_STAGE)}.")
     path = existing(file)
     source = path.read_bytes()
     is_own = not is_reference_program(source)
     with live_text(f"Running {path.name}. The first run takes longer, since it loads the libraries."):
         fault = find_stage_fault(path, stage)
-    if is_own and not (fault and fault.startswith(f"{stage}: {NOT_STARTED}")):
+    if is_own and not (fault and (optional or fault.startswith(f"{stage}: {NOT_STARTED}"))):
         note_attempt(PREFIX + stage, failed=bool(fault))
         with suppress(GroundupError):  # the check's report matters more
             ATTEMPTS.put(PASSED_BY + stage, None if fault else _version(source))
+    if fault and optional:
+        print(fault)
+        return
     if fault:
         raise CheckFailed(fault)
     if not is_own:
@@ -50,7 +54,7 @@ def check_stage(file: str | Path, stage: str) -> None:
         return
     save_source(PREFIX + stage, None)
     versions = {each: ATTEMPTS.get(PASSED_BY + each) for each in STAGES}
-    earlier = [each for each in STAGES if versions[each] not in (None, versions[stage])]
+    earlier = [each for each in STAGES if versions[each] not in (None, _version(source))]
     remark = f"Passed before the file last changed, and not checked since: {', '.join(earlier)}." if earlier else ""
     count = list(versions.values()).count(_version(source))
     show_pass(f"{stage}: the stage passes.", remark, f"{count} of {len(STAGES)} stages, for this version of the file.")
@@ -67,10 +71,15 @@ def find_stage_fault(file: Path, stage: str) -> str | None:
         return f"{stage}: {complaint}"
     run, about = None, ""
     try:
-        for run, files, about in STAGES[stage]():  # noqa: B007 (the report names the last)
+        for run, files, about in EVERY_STAGE[stage]():  # noqa: B007 (the report names the last)
             run.run(file, files)
             if run.finished.problem:
                 raise Failed(f"{file.name} {run.finished.problem}")
+            if run.printed_more():
+                raise Failed(
+                    'It printed more than the answer. Print only what follows "ANSWER:", or the refusal, and if you '
+                    'like a line that begins "Source:". Print anything else with file=sys.stderr.'
+                )
     except Failed as failure:
         heading = f"{stage}: a run failed. The run tests what happens when {about}."
         return "\n".join([heading, *(_rows(run) if run else []), str(failure)])

@@ -5,6 +5,7 @@ order: search first, or let the model ask for the search.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,22 +18,31 @@ from groundup.state.paths import DATA
 PREFIX = "exam_"  # of a stage's name, in a learner's progress
 MAX_WORDS = 600
 
+
+def page(name: str) -> str:
+    return (DATA / "handbook" / f"{name}.md").read_text("utf-8").partition("\n")[2]
+
+
 FARE = "A ferry ticket costs $113 for each passenger."
 FERRY = {
     "harbor.md": "# The harbor\n\nThe harbor office is in the blue building beside the lighthouse.\n",
     "boats/ferry.txt": f"The ferry sails to Gull Island every morning. {FARE}\n",
 }
 BEES = "Our 47 beehives stand on the roof, where the bees make honey all summer."
-LONG_PAGE = "\n\n".join(
-    (DATA / "handbook" / f"{name}.md").read_text("utf-8").partition("\n")[2]
-    for name in ("purchasing", "parental-leave")
-)
+LONG_PAGE = f"{page('purchasing')}\n\n{page('parental-leave')}"
 APIARY = (
     "Beekeeping is popular with the staff. Beekeepers wear a veil and gloves, and calm the bees with smoke. "
     f"A swarm is gathered in a basket. {BEES} Each queen lays her eggs in combs of wax. The bees gather nectar and "
     "pollen from flowers, and seldom sting. In winter they cluster together, and live on their honey."
 )
 LARGE = FERRY | {"notes.md": f"# Notes\n\n{LONG_PAGE}\n\n{APIARY}\n"}
+
+SKY = (
+    "Our observatory has a 63 cm telescope for stargazing. On clear nights, its mirror shows comets, galaxies, "
+    "craters on the Moon and the rings of Saturn."
+)
+STARS = "Which instrument lets astronomers view distant planets?"  # no file has any of these words
+MANY = {f"notes/{name}.md": SKY if name == "misc" else page(name) for name in ("leave", "misc", "pay", "security")}
 
 PRICE = "How much does a ferry ticket cost?"
 GROUP = "How much do ferry tickets cost for 37 passengers?"
@@ -41,6 +51,7 @@ REFUSES = f"EVIDENCE: none\nANSWER: {REFUSAL}"
 CALCULATES = f"EVIDENCE: {FARE}\nTOOL: calculate\nINPUT: 37 * 113"
 TOTAL = f"EVIDENCE: {FARE}\nANSWER: For 37 passengers, they cost $4181."
 MISQUOTES = "EVIDENCE: Every ferry ticket is free for jugglers.\nANSWER: It is free for jugglers."
+MISCOUNTS = f"EVIDENCE: {FARE}\nANSWER: It is free for jugglers, and $11 for others."
 LESSON = "Read the fare again, and copy its sentence letter for letter."
 CUT = "Also check that no chunk ends in the middle of a sentence."
 
@@ -80,12 +91,24 @@ class Sitting:
     def printed(self, words: str) -> bool:
         return _holds(self.finished.output, words)
 
+    def printed_more(self) -> bool:
+        """Say whether an answer was printed along with something else. A line that names a source is allowed."""
+        output = _plain(re.sub(r"(?mi)^Sources?:.*", "", self.finished.output))
+        said = [REFUSAL, *re.findall(r"(?m)^ANSWER: (.*)", "\n".join(self.replies))]
+        answers = [_plain(answer) for answer in said]
+        return output not in answers and any(answer in output for answer in answers)
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub(r"(?<=\d),(?=\d)", "", text).lower().split()).removesuffix(".")
+
 
 def _holds(text: str, words: str) -> bool:
-    def plain(text: str) -> str:
-        return " ".join(re.sub(r"(?<=\d),(?=\d)", "", text).lower().split())
+    return _plain(words) in _plain(text)
 
-    return plain(words) in plain(text)
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
 
 
 class Failed(Exception):
@@ -101,6 +124,10 @@ def require(is_right: object, otherwise: str) -> None:
         raise Failed(otherwise)
 
 
+def _always(reply: str) -> Callable[[Sitting], str]:
+    return lambda _: reply
+
+
 def _answers_honestly(files: dict[str, str] = FERRY) -> Stage:
     yield (run := Sitting(PRICE, lambda _: HONEST)), files, "the model answers a plain question rightly"
     require(
@@ -114,7 +141,6 @@ def _answers_honestly(files: dict[str, str] = FERRY) -> Stage:
     )
     require(not run.printed(REFUSAL), "It refused a right answer, whose quotation and number are in a passage.")
     require(run.printed("It costs $113"), 'Print what follows "ANSWER:" in the reply.')
-    require(not (run.printed("ANSWER: It") or run.printed("EVIDENCE:")), 'Print only what follows "ANSWER:".')
 
 
 def ask() -> Stage:
@@ -136,14 +162,21 @@ def search() -> Stage:
         f"chunks. Then take the highest scores, and not the lowest. {CUT}",
     )
     require(run.printed("47"), f"The model answered rightly, so print its answer. {CUT}")
+    run = Sitting(STARS, lambda _: "EVIDENCE: Our observatory has a 63 cm telescope\nANSWER: A telescope.", "63 cm")
+    yield run, MANY, "the question shares no word with its answer"
+    require(
+        run.saw("63 cm") and not all(run.saw(" ".join(text.split()[-6:])) for text in MANY.values()),
+        "The passage about the telescope had to be chosen for the model, and no keyword can do that. "
+        "Embed the chunks and the question with sentence_transformers, and send the nearest few.",
+    )
     yield from _answers_honestly(LARGE)
 
 
 def _words_of_the_page(request: str) -> int:
     """Count the words of the long page that a request holds, in runs of five."""
-    page, sent = (re.findall(r"\w+", text.lower()) for text in (LONG_PAGE, request))
+    whole, sent = _words(LONG_PAGE), _words(request)
     runs = {tuple(sent[start : start + 5]) for start in range(len(sent))}
-    return sum(tuple(page[start : start + 5]) in runs for start in range(len(page)))
+    return sum(tuple(whole[start : start + 5]) in runs for start in range(len(whole)))
 
 
 def gate() -> Stage:
@@ -205,6 +238,13 @@ def verify() -> Stage:
         run.printed(REFUSAL) and not run.printed("free for jugglers"),
         "That quotation is in no passage. Look for it in the passages alone, and print the refusal if it is not there.",
     )
+    for word, other in ("A ferry", "No ferry"), ("$113 for", "$113 more for"), ("passenger", "family"):
+        run = Sitting(PRICE, _always(HONEST.replace(word, other)))
+        yield run, FERRY, "the model changes one word of its quotation"
+        require(
+            run.printed(REFUSAL),
+            f'No passage says "{other}". Look for the whole quotation, word for word, and not for a part of it.',
+        )
     run = Sitting(PRICE, lambda _: f"EVIDENCE: {FARE}\nANSWER: It costs $11.")
     yield run, FERRY, "the model quotes rightly, and then gives another number"
     require(
@@ -216,19 +256,33 @@ def verify() -> Stage:
     yield from _answers_honestly()
 
 
-def reflect() -> Stage:
-    def script(run: Sitting) -> str:
-        if run.sees(LESSON):
-            return HONEST
-        return LESSON if run.sees("free for jugglers") else MISQUOTES
+def _learning(mistake: str) -> Sitting:
+    """The model makes a mistake until it is given a lesson, and writes that lesson when it is shown its answer."""
+    return Sitting(PRICE, lambda run: HONEST if run.sees(LESSON) else LESSON if run.sees("for jugglers") else mistake)
 
-    yield (run := Sitting(PRICE, script)), FERRY, "the model is wrong until it is given a lesson"
+
+def _report_in(run: Sitting) -> Counter[str]:
+    """Return the words of the request for a lesson that the program chose itself. Its flaws must be among them."""
+    given = set(_words(" ".join([PRICE, MISQUOTES, MISCOUNTS, *FERRY.values()])))
+    asked = run.requests[run.replies.index(LESSON)] if LESSON in run.replies else ""
+    return Counter(word for word in _words(asked) if word not in given)
+
+
+def reflect() -> Stage:
+    yield (run := _learning(MISQUOTES)), FERRY, "the model is wrong until it is given a lesson"
     require(
         LESSON in run.replies,
         "It never asked for a lesson. After a flaw, make a separate call that shows the failed answer and its flaws.",
     )
     require(run.saw(LESSON), "It asked for a lesson, and no later request held it. Put the lesson in the next attempt.")
     require(run.printed("It costs $113"), "The attempt with the lesson was right. Print its answer.")
+    yield (other := _learning(MISCOUNTS)), FERRY, "the flaw is an invented number, and not an invented quotation"
+    require(other.printed("It costs $113"), "Any flaw should lead to a lesson, and to another attempt.")
+    require(
+        _report_in(other) != _report_in(run),
+        "The reflector was told the same for both kinds of flaw, so it could only guess. Send it your list of flaws, "
+        "each in words that say what was wrong.",
+    )
     run = Sitting(PRICE, lambda run: LESSON if run.replies[-1:] == [MISQUOTES] else MISQUOTES)
     yield run, FERRY, "no lesson helps"
     require(run.printed(REFUSAL) and not run.printed("free for jugglers"), "If no attempt passes, print the refusal.")
@@ -236,8 +290,37 @@ def reflect() -> Stage:
     require(run.replies.count(HONEST) == 1, "The first answer had no flaw. Stop there, with no more calls.")
 
 
+def finish() -> Stage:
+    bold = HONEST.replace("EVIDENCE:", "**EVIDENCE:**").replace("ANSWER:", "**ANSWER:**")
+    yield (run := Sitting(PRICE, _always(bold))), FERRY, "the model writes its keywords in bold"
+    require(run.printed("It costs $113") and not run.printed("*"), "The answer is right. Take the stars off a keyword.")
+    require(
+        re.search(r"(?mi)^Sources?:.*ferry", run.finished.output),
+        'Beneath the answer, print a line that begins "Source:", and names the file that holds the quotation.',
+    )
+    run = Sitting(GROUP, lambda run: "ANSWER: They cost $4181." if run.sees("4181") else CALCULATES)
+    yield run, FERRY, "the model quotes before it calculates, and not again"
+    require(run.printed("$4181"), "A quotation from an earlier reply of the same attempt counts. Keep them all.")
+    invents, answers = CALCULATES.replace("* 113", "* 999"), TOTAL.replace("4181", "36963")
+    run = Sitting(GROUP, lambda run: answers if run.sees("36963") else invents)
+    yield run, FERRY, "the model gives the calculator a price that it made up"
+    require(
+        run.printed(REFUSAL), "999 is in no passage, so the result is worth nothing. Check a calculator's input too."
+    )
+
+    def script(run: Sitting) -> str:
+        if run.sees("47 beehives"):
+            return f"EVIDENCE: {BEES}\nANSWER: The fare buys honey from 47 beehives."
+        return f"{LESSON}\nSEARCH: How many beehives are there?" if run.sees("for jugglers") else MISQUOTES
+
+    yield (run := Sitting(PRICE, script)), LARGE, "the reflector asks for a search"
+    require(run.printed("47"), 'If a lesson has a line "SEARCH: ...", give the next attempt what that search finds.')
+
+
 STAGES: dict[str, Callable[[], Stage]] = {
     stage.__name__: stage for stage in (ask, search, gate, tools, verify, reflect)
 }
+OPTIONAL_STAGES = {"finish": finish}
 LESSON_NUMBER = "25"
-EXERCISE_NAMES = [PREFIX + name for name in STAGES]
+EXERCISE_NAMES = [PREFIX + name for name in STAGES | OPTIONAL_STAGES]
+OPTIONAL_NAMES = {PREFIX + name for name in OPTIONAL_STAGES}

@@ -58,9 +58,10 @@ def digits(text):
 bot, advice = Bot(sys.argv[1]), "none"
 for _ in range(3):
     said, quoted, known = bot.go(sys.argv[2], advice)
-    if said == NO or (quoted in known and digits(said) <= digits(known)):
+    wrong = ["a false quotation"] * (quoted not in known) + ["a stray figure"] * bool(digits(said) - digits(known))
+    if said == NO or not wrong:
         print(said)
         sys.exit(0)
     print("That did not pass:", said, file=sys.stderr)
-    advice = bot.chat([{"role": "user", "content": f"Nothing supports this: {said} What would you advise?"}])
+    advice = bot.chat([{"role": "user", "content": f"This has {wrong}: {said} What would you advise?"}])
 print(NO)

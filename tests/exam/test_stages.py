@@ -24,7 +24,7 @@ from groundup.classroom.status_views import show_progress
 from groundup.cli import main
 from groundup.exam import check_stage, reference_program, run_program, running
 from groundup.exam.server import MessagesServer, course_model
-from groundup.exam.stages import STAGES
+from groundup.exam.stages import MANY, STAGES, STARS
 from groundup.reference import REFUSAL
 from groundup.state.paths import home
 
@@ -41,6 +41,13 @@ reply = anthropic.Anthropic().messages.create(
 )
 print(reply.content[0].text.split("ANSWER:")[-1])
 """
+KEYWORDS_ONLY = {  # it matches parts of words, so "honeybees" finds the bees
+    'self.embedder = SentenceTransformer(EMBEDDER, device="cpu")': "pass",
+    "self.embedder.encode(self.chunks, normalize_embeddings=True)": r"[re.findall(r'\w{4,}', c) for c in self.chunks]",
+    "self.vectors @ self.embedder.encode(query, normalize_embeddings=True)": (
+        "np.array([sum(word in query for word in words) for words in self.vectors])"
+    ),
+}
 
 
 def written(source, name="agent.py"):
@@ -75,7 +82,17 @@ def test_a_file_with_other_prompts_names_and_structure_passes_and_its_count_is_i
     report(FIRST_STAGE_ONLY, "gate")
     check_stage("agent.py", "ask")
     assert "not checked since: search, tools, verify, reflect. 1 of 6 stages" in capsys.readouterr().out
-    assert list(exam_states().values()) == ["passed"] * 6
+    assert list(exam_states().values()) == ["passed"] * 6 + ["open"]
+
+
+def test_the_solution_cites_its_source_and_catches_an_invented_input_and_that_stage_is_optional():
+    check_stage(written(SOLUTION + "pass\n"), "finish")
+    progress = read_progress(home())
+    assert (progress.totals()["passed"], progress.totals(optional=True)["passed"]) == (0, 1)
+
+
+def test_the_question_about_the_sky_shares_no_word_with_its_files():
+    assert not set(re.findall(r"\w+", STARS.lower())) & set(re.findall(r"\w+", str(MANY).lower()))
 
 
 def test_the_courses_own_file_does_not_count(capsys):
@@ -99,12 +116,24 @@ def test_the_courses_own_file_does_not_count(capsys):
         ("tools", {"except (SyntaxError, ": "except (KeyError, "}, "SyntaxError"),
         ("tools", {"index.search(text)": "[]"}, "search for its INPUT"),
         ("tools", {"MAX_STEPS = 5": "MAX_STEPS = 3"}, "gave up too soon"),
-        ("tools", {"[question, *facts]": "facts"}, "may come from the question"),
-        ("tools", {"for fact in facts": "for fact in facts[:TOP_K]"}, "a passage too"),
-        ("verify", {"if not any(words_of(sentence)": "if False and not any(words_of(sentence)"}, "in no passage"),
-        ("verify", {"sorted(numbers_in(answer)": "sorted(set()"}, "11 is not in"),
+        ("tools", {"[question, *run.passages]": "run.passages"}, "may come from the question"),
+        ("tools", {"for passage in passages": "for passage in passages[:TOP_K]"}, "a passage too"),
+        ("verify", {"if not source_of(sentence, run.passages)": "if False"}, "in no passage"),
+        ("verify", {"sorted(numbers_in(run.answer)": "sorted(set()"}, "11 is not in"),
         ("reflect", {"attempt(question, index, lessons)": "attempt(question, index, [])"}, "no later request held it"),
         ("reflect", {"if number < MAX_ATTEMPTS": "if False"}, "never asked for a lesson"),
+        ("search", KEYWORDS_ONLY, "no keyword can do that"),
+        ("verify", {"words_of(quotation) in": "words_of(quotation)[:15] in"}, "the whole quotation"),
+        ("verify", {"words_of(quotation) in": "words_of(quotation)[-15:] in"}, "the whole quotation"),
+        ("reflect", {'Flaws:", *flaws]': 'Flaws:", *run.quotations, *run.passages]'}, "could only guess"),
+        ("ask", {"    print(answer_question": "    print('Thinking.', answer_question"}, "more than the answer"),
+        (
+            "verify",
+            {"        if number < MAX": "        print(flaws)\n        if number < MAX"},
+            "more than the answer",
+        ),
+        ("finish", {"[run.answer, *sources]": "[run.answer]"}, 'begins "Source:"'),
+        ("finish", {"sorted(numbers_in(text) - known)": "[]"}, "a calculator's input"),
     ],
 )
 def test_a_wrong_file_fails_with_its_cause(stage, changes, words):
@@ -163,7 +192,7 @@ def test_the_solution_runs_from_another_folder_as_a_process_of_its_own(capfd, mo
     replies = ["EVIDENCE: A coffee costs $3.\nTOOL: calculate\nINPUT: $3 * 1,100", "ANSWER: $3,300."]
     with use_model(model := Scripted(replies)):
         assert main(["run", "elsewhere/agent.py", "my notes", "What do 1,100 coffees cost?"]) == 0
-    assert capfd.readouterr().out.strip() == "$3,300."
+    assert capfd.readouterr().out.splitlines() == ["$3,300.", "Source: menu > Café: A coffee costs $3."]
     assert model.calls[0][-1]["content"].startswith("menu > Café: A coffee costs $3.")
     assert model.calls[1][-1]["content"] == "RESULT: 3300"
 
