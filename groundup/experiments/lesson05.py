@@ -34,12 +34,16 @@ def score_grounding(rule: str, examples: Examples = (), live: bool = False) -> M
     return score_prompt(partial(_mark, rule=rule, examples=examples), NEAR_MISSES + ANSWERABLE, live)
 
 
+def mark_parts(refuse: bool = True, quote: bool = True, examples: bool = False) -> list[Marked]:
+    """The defaults are the prompt that the lesson sets out to mend."""
+    rule, shown = reference.assemble_grounding(refuse, quote, examples)
+    return mark_as_recorded(partial(_mark, rule=rule, examples=shown), NEAR_MISSES + ANSWERABLE)
+
+
 def compare_groundings() -> Markup:
     """Show the score of every prompt that `assemble_grounding` can make."""
     rows = []
     for parts in product((False, True), repeat=3):
-        rule, examples = reference.assemble_grounding(*parts)
-        mark = partial(_mark, rule=rule, examples=examples)
-        right = [sum(each.right for each in mark_as_recorded(mark, items)) for items in (NEAR_MISSES, ANSWERABLE)]
-        rows.append([*("yes" if part else "no" for part in parts), *right])
+        right = [each.right for each in mark_parts(*parts)]
+        rows.append([*("yes" if part else "no" for part in parts), sum(right[:5]), sum(right[5:])])
     return table(["refuse", "quote", "examples", "refused rightly, of 5", "answered rightly, of 5"], rows)

@@ -54,7 +54,8 @@ def _judge(case: Case, rule: str, examples: Examples) -> Judged:
 
 def _mark(case: Case, rule: str, examples: Examples) -> Marked:
     judged = _judge(case, rule, examples)
-    said = f"{judged.said} ({judged.verdict.score:g})" if judged.verdict else judged.said
+    verdict = judged.verdict
+    said = "\n".join([f"{judged.said} ({verdict.score:g})", *verdict.flaws]) if verdict else judged.said
     return Marked(f"{case.question} {case.answer}", "pass" if case.kind == "right" else "fail", said, judged.agrees)
 
 
@@ -64,12 +65,17 @@ def score_judge(rule: str, examples: Examples = (), live: bool = False) -> Marku
     return score_prompt(partial(_mark, rule=rule, examples=examples), DEV_CASES, live, seconds=13)
 
 
+def mark_parts(quote: bool = False, examples: bool = True) -> list[Marked]:
+    """The defaults are the prompt that the lesson sets out to mend."""
+    rule, shown = reference.assemble_judge(quote, examples)
+    return mark_as_recorded(partial(_mark, rule=rule, examples=shown), DEV_CASES)
+
+
 def compare_judges() -> Markup:
     """Show the score of every prompt that `assemble_judge` can make."""
     rows = []
     for parts in product((False, True), repeat=2):
-        rule, examples = reference.assemble_judge(*parts)
-        marks = mark_as_recorded(partial(_mark, rule=rule, examples=examples), DEV_CASES)
+        marks = mark_parts(*parts)
         right = [sum(each.right for each in marks if each.expected == said) for said in ("fail", "pass")]
         rows.append([*("yes" if part else "no" for part in parts), *right, [m.said for m in marks].count("no verdict")])
     return table(["quote", "examples", "wrong ones caught, of 5", "right ones passed, of 5", "no verdict"], rows)

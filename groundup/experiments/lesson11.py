@@ -39,11 +39,15 @@ def score_reflector(rule: str, examples: Examples = (), live: bool = False) -> M
     return score_prompt(partial(_mark, rule=rule, examples=examples), failed_drafts("dev"), live, calls_each=2)
 
 
+def mark_parts(action: bool = True, examples: bool = True, exact: bool = False) -> list[Marked]:
+    """The defaults are the prompt that the lesson sets out to mend."""
+    rule, shown = reference.assemble_reflector(action, examples, exact)
+    return mark_as_recorded(partial(_mark, rule=rule, examples=shown), failed_drafts("dev"))
+
+
 def compare_reflectors() -> Markup:
-    """Show the score of every prompt that `assemble_reflector` can make."""
+    """Show the score of each prompt that is recorded."""
     rows = []
-    for parts in product((False, True), repeat=2):
-        rule, examples = reference.assemble_reflector(*parts)
-        marks = mark_as_recorded(partial(_mark, rule=rule, examples=examples), failed_drafts("dev"))
-        rows.append([*("yes" if part else "no" for part in parts), sum(each.right for each in marks)])
-    return table(["action", "examples", f"repaired, of {len(failed_drafts('dev'))}"], rows)
+    for parts in [*product((False, True), (False, True), [False]), (True, True, True)]:
+        rows.append([*("yes" if part else "no" for part in parts), sum(each.right for each in mark_parts(*parts))])
+    return table(["action", "examples", "exact", f"repaired, of {len(failed_drafts('dev'))}"], rows)

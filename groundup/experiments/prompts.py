@@ -12,8 +12,8 @@ from groundup.reference import wilson_interval
 from groundup.state.clock import course_date
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice, progress
-from groundup.views import table
 from groundup.views.display import Markup
+from groundup.views.tables import table, with_remark
 
 Examples = Sequence[tuple[str, str]]
 
@@ -60,7 +60,7 @@ def score_prompt(
     score = "Score: {} of {} (plausibly {:.0%} to {:.0%})".format(
         right, len(marks), *wilson_interval(right, len(marks))
     )
-    return Markup(f"{shown.html}<p><b>{score}</b></p>", f"{shown.text}\n{score}")
+    return with_remark(shown, score)
 
 
 def check_prompt(rule: object, examples: object = ()) -> None:
