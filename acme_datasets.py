@@ -45,6 +45,11 @@ QA_EVAL_SET = DEV_SET[1::4]
 LOOK_UP_KINDS = ("same words", "paraphrase", "exact code or name")
 UNANSWERABLE_KINDS = ("off-topic", "near-miss")
 
+# Like those, on hotels and meals, which the handbook's superseded travel policy covers too.
+TRAVEL_QUESTIONS = {half: _records(f"questions/travel_{half}") for half in ("dev", "test")}
+# For each run that lesson 08 has the learner read: its question, and a model's `label` and `reason`.
+RUN_LABELS = _records("questions/run_labels")
+
 # Each needs two facts, which its "evidence" and "sources" list. In a "chain", the first says what the second is about.
 # Where the handbook has only one of the two, the right response is to refuse.
 TWO_FACT_QUESTIONS = {"dev": _records("questions/two_facts_dev"), "test": _records("questions/two_facts_test")}

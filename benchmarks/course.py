@@ -20,6 +20,7 @@ from groundup.experiments import (
     judge_test_answers,
     learning_curve,
     marks_of,
+    marks_of_repair,
     run_experiment,
     try_defence,
 )
@@ -95,6 +96,8 @@ def tables() -> Iterator[str]:
     groups = [LOOK_UP_KINDS, UNANSWERABLE_KINDS]
     rows = [(name, rate(marks_of(name)), *(rate(of_kinds(name, kinds)) for kinds in groups)) for name in ANSWERERS]
     yield markdown(["System", "All questions", "Look-ups right", "Unanswerable refused"], rows)
+    rows = [(name, rate(old), rate(new), change(old, new)) for name, (old, new) in marks_of_repair().items()]
+    yield markdown(["Questions", "The whole handbook", "What is in force", "Points"], rows)
     judged, pairs = judge_test_answers(), GRADING_PAIRS["test"]
     with as_recorded():
         graded = [grade_answer(pair["question"], pair["answer"], pair["expected"]) == pair["right"] for pair in pairs]

@@ -1,7 +1,7 @@
 """Lesson 17's experiment: lesson 08's agent with native tool use in place of the text protocol."""
 
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from acme_datasets import TEST_SET
 from groundup import reference
@@ -22,12 +22,14 @@ def compare_forms() -> NativeResult:
     """Run both agents on the test set, with the same tools, rule, examples and step limit."""
     runs = agent_runs()
     with as_recorded():
-        functions = reference.handbook_functions(handbook_library())
-        examples = reference.examples_in_blocks(functions)
-        conversations = [
-            reference.run_native_agent(item["question"], functions, examples=examples, system=reference.NATIVE_RULE)
-            for item in progress(TEST_SET, "native")
-        ]
+        conversations = []
+        for item in progress(TEST_SET, "native"):
+            functions = reference.handbook_functions(handbook_library(), item["question"])
+            prompt: dict[str, Any] = {
+                "examples": reference.examples_in_blocks(functions),
+                "system": reference.NATIVE_RULE,
+            }
+            conversations.append(reference.run_native_agent(item["question"], functions, **prompt))
     answers = {
         "text protocol": [run.answer for run in runs],
         "native": [each.answer and reference.split_reply(each.answer)[1] for each in conversations],

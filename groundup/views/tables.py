@@ -21,6 +21,11 @@ def table(headings: Sequence[object], rows: Iterable[Sequence[Any]]) -> Markup:
     return Markup(html, "\n".join(" | ".join(row) for row in [names, *cells]))
 
 
+def with_remark(view: Markup, remark: str) -> Markup:
+    """Put a line in bold beneath a view."""
+    return Markup(f"{view.html}<p><b>{safe(remark)}</b></p>", f"{view.text}\n{remark}")
+
+
 def show_hits(hits: Sequence[Hit]) -> Markup:
     """Show search results, with the beginning of each text."""
     return table(["score", "id", "text"], [(float(hit.score), hit.doc["id"], _start(hit.doc["text"])) for hit in hits])

@@ -46,6 +46,9 @@ WIDGETS = {
     "explore_threshold": lambda: views.explore_threshold([0.5, 0.7], [0.1], [0.6]),
     "explore_bm25": lambda: views.explore_bm25(reference.saturate, lambda k1, b: (1, 2)),
     "explore_weights": lambda: views.explore_weights({MARKUP: {"accuracy": 2, MARKUP: 10}}, reference.weighted_score),
+    "label_runs": lambda: views.label_runs(
+        [(dict.fromkeys(("question", "expected", "evidence"), text), RUN) for text in SERIES]
+    ),
 }
 PLOTS = {
     "plot_arrows": lambda: views.plot_arrows({MARKUP: [1, 2], "other": [3, 1]}, MARKUP, MARKUP),
