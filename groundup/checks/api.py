@@ -6,6 +6,7 @@ from groundup.checks.capture import CannotCapture, capture
 from groundup.checks.catalog import by_lesson, find_exercise
 from groundup.checks.feedback import note_fetched, offer_help, show_pass, show_solution
 from groundup.checks.functions import bodies_of, is_reference
+from groundup.checks.prompts import what_was_checked
 from groundup.checks.replay import replay_remark
 from groundup.checks.report import NOT_STARTED, Fault
 from groundup.checks.resolver import NOT_SOLVED, Resolver
@@ -56,6 +57,9 @@ def check(function: Function, *, optional: bool = False, save: bool = True) -> N
         others = ", ".join(dict.fromkeys(other.__name__ for other in stood_in_for))
         remarks.append(f"That is with the reference's {others}: it gives other results with yours.")
     heading = f"{name}: all {len(exercise.cases)} cases pass."
+    if exercise.own_words:
+        heading = f"{name}: its form is right."
+        remarks.append(what_was_checked(exercise))
     if is_reference(function):
         print(f"{heading} This is the reference, so it does not count as yours.")
         return
@@ -108,13 +112,15 @@ def mine(name: str) -> Function:
 
     Either way, it calls your versions of the other exercises.
     """
-    name = _available(name).name
+    exercise = _available(name)
+    name = exercise.name
     resolver = Resolver(mine=True)
     function = resolver[name]
     beneath = [other for other, own in resolver.owners().items() if own and other != name]
     reason = resolver.reasons.get(name)
     if kernel() and reason in (None, NOT_SOLVED):
-        note_fetched({name: not reason} | dict.fromkeys(beneath if reason else [], True))
+        listed = {} if reason and exercise.retired else {name: not reason}  # there is nothing left to solve
+        note_fetched(listed | dict.fromkeys(beneath if reason else [], True))
     elif reason:
         print(f"{name}: the reference ({reason})" + (f", with your {', '.join(beneath)}." if beneath else "."))
     else:
@@ -140,6 +146,8 @@ def _is_skipped(name: str) -> bool:
 
 def _count(exercise: Exercise) -> str:
     """Say how many of the lesson's exercises have passed. Optional ones are counted apart, as in `status`."""
+    if exercise.retired:
+        return ""
     lesson = next(group for group in by_lesson().values() if any(each is exercise for each in group))
     names = [each.name for each in lesson if each.optional == exercise.optional]
     return f"{len(SOLVED.get_many(names))} of {len(names)}{' optional' * exercise.optional} in this lesson."

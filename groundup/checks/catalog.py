@@ -22,15 +22,20 @@ def lesson_files(folder: Path, suffix: str) -> list[Path]:
 
 
 @cache
-def by_lesson() -> dict[str, list[Exercise]]:
-    """Return the exercises of each lesson, under its number, such as "04"."""
-    numbers = sorted((module.name[-2:] for module in pkgutil.iter_modules(lessons.__path__)), key=course_order)
-    return {number: importlib.import_module(f"{lessons.__name__}.lesson{number}").EXERCISES for number in numbers}
+def by_lesson(retired: bool = False) -> dict[str, list[Exercise]]:
+    """Return the exercises of each lesson, or those that it has retired, under its number, such as "04"."""
+    return {number: [each for each in group if each.retired == retired] for number, group in _groups().items()}
 
 
 @cache
 def exercises() -> dict[str, Exercise]:
-    return {exercise.name: exercise for group in by_lesson().values() for exercise in group}
+    """Return all that has a check, retired or not."""
+    return {exercise.name: exercise for group in _groups().values() for exercise in group}
+
+
+def _groups() -> dict[str, list[Exercise]]:
+    numbers = sorted((module.name[-2:] for module in pkgutil.iter_modules(lessons.__path__)), key=course_order)
+    return {number: importlib.import_module(f"{lessons.__name__}.lesson{number}").EXERCISES for number in numbers}
 
 
 def find_exercise(name_or_function: object) -> Exercise:

@@ -55,7 +55,8 @@ def note_fetched(owners: dict[str, bool]) -> None:
 def _list_fetched() -> None:
     yours, others = (", ".join(name for name, own in _fetched.items() if own == kind) for kind in (True, False))
     _fetched.clear()
-    notice(f"Your version: {yours}. " * bool(yours) + f"The reference: {others}." * bool(others))
+    if yours or others:
+        notice(f"Your version: {yours}. " * bool(yours) + f"The reference: {others}." * bool(others))
 
 
 def _fold(title: str, inside: str) -> str:

@@ -34,7 +34,8 @@ class Resolver:
 
     def owners(self) -> dict[str, bool]:
         """Return, for each exercise resolved so far, whether the learner's version is in use."""
-        return {name: name in self._own for name in exercises() if name in self._own or name in self.reasons}
+        gaps = {name for name in self.reasons if not exercises()[name].retired}
+        return {name: name in self._own for name in exercises() if name in self._own or name in gaps}
 
     def credits(self) -> str:
         """Say whose functions are in use."""

@@ -59,7 +59,7 @@ class Case:
     slips: Sequence[tuple[Any, str]] = ()
     setup: str = ""
     look: str = ""
-    replies: Sequence[str] = ()
+    replies: Sequence[str | dict[str, float]] = ()
     about: str = ""
 
 
@@ -71,6 +71,7 @@ class Exercise:
     `inspect` reads the function's source, and returns a complaint or None.
     `extra` names the extra of pyproject.toml that the exercise needs.
     `own_words` marks a prompt that the learner writes. It is meant to differ, so it is never blamed for a miss.
+    `retired` marks one that the lessons now give. A learner's saved version still runs, and their pass still counts.
     """
 
     name: str
@@ -81,3 +82,4 @@ class Exercise:
     extra: str = ""
     own_words: bool = False
     optional: bool = False
+    retired: bool = False

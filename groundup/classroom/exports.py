@@ -47,6 +47,10 @@ class Export(NamedTuple):
     latest: object  # the exercise last worked on
 
     @property
+    def passed(self) -> set[str]:
+        return {name for name, standing in self.exercises.items() if standing["state"] == "passed"}
+
+    @property
     def current(self) -> str | None:
         """The exercise in hand. A cell that Python cannot read never reaches its check, so none need have failed."""
         is_open = isinstance(self.latest, str) and self.exercises.get(self.latest, {}).get("state") == "open"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Container
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
@@ -23,6 +24,11 @@ class Lesson(NamedTuple):
     builds: str
     topics: str
     minutes: int
+    retired: list[str]  # once exercises, and now given
+
+    def counted(self, passed: Container[str]) -> list[str]:
+        """Return the exercises that count for a learner who has passed these."""
+        return [*self.exercises, *(name for name in self.retired if name in passed)]
 
 
 def lessons() -> list[Lesson]:
@@ -49,16 +55,19 @@ def _read(path: Path) -> Lesson:
     except (OSError, ValueError, LookupError, TypeError):  # whoever works in the course's own folder can damage it
         sources, about = [], {}
     checked = [found[1] for source in sources if (found := CHECK_CELL.fullmatch(source.strip()))]
-    exercises = by_lesson().get(number, [])
-    names = stages.EXERCISE_NAMES if number == stages.LESSON_NUMBER else [exercise.name for exercise in exercises]
+    exercises, retired = by_lesson().get(number, []), by_lesson(retired=True).get(number, [])
+    names, optional = [each.name for each in exercises], {each.name for each in exercises + retired if each.optional}
+    if number == stages.LESSON_NUMBER:
+        names, optional = stages.EXERCISE_NAMES, stages.OPTIONAL_NAMES
     return Lesson(
         number,
         about.get("title", path.stem[3:].replace("_", " ")),
         f"notebooks/{path.name}",
         sorted(names, key=[*checked, *names].index),
-        {exercise.name for exercise in exercises if exercise.optional},
+        optional,
         about.get("part", ""),
         about.get("builds", ""),
         about.get("topics", ""),
         about.get("minutes", 0),
+        [exercise.name for exercise in retired],
     )

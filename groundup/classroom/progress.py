@@ -60,7 +60,7 @@ def read_progress(state_folder: Path) -> Progress:
     exercises = [
         Standing(lesson, name, states.get(name, "open"), failures[name], attempts.get(CASE + name))
         for lesson in lessons()
-        for name in lesson.exercises
+        for name in lesson.counted(solved)
     ]
     return Progress(exercises, _next_step(exercises, attempts.get(LATEST)), attempts.get(LATEST))
 

@@ -55,8 +55,12 @@ class Room:
         return found
 
     def on_other_versions(self) -> list[str]:
-        names = {tally.name for tally in self.exercises}
-        return [label for label, export in self.learners.items() if export.exercises.keys() != names]
+        course = lessons()
+        return [
+            label
+            for label, export in self.learners.items()
+            if export.exercises.keys() != {name for lesson in course for name in lesson.counted(export.passed)}
+        ]
 
     def as_json(self) -> dict[str, Any]:
         known = {tally.name for tally in self.exercises}

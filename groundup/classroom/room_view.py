@@ -63,7 +63,7 @@ def _current(export: Export, room: Room) -> str:
 
 
 def _cell(lesson: Lesson, export: Export) -> str:
-    required = [name for name in lesson.exercises if name not in lesson.optional]
+    required = [name for name in lesson.counted(export.passed) if name not in lesson.optional]
     standings = [export.exercises[name] for name in required if name in export.exercises]
     passed = sum(each["state"] == "passed" for each in standings)
     skipped = any(each["state"] == "skipped" for each in standings)

@@ -11,7 +11,7 @@ from groundup.state.clock import today
 
 
 def get_current_date() -> str:
-    """Return the date that `today()` gives, as text in the form 2027-07-04."""
+    """Return today's date, as text in the form 2027-07-04."""
     return today().isoformat()
 
 
@@ -28,10 +28,7 @@ def days_until(target_date_str: str) -> str:
 
 
 def calculate(expression: str) -> str:
-    """Return the value of an arithmetic expression, as text from `format_number`.
-
-    Work it out with `evaluate_arithmetic`. If that raises ValueError, return "error: " and its message.
-    """
+    """Return the value of an arithmetic expression, or else an error, as text."""
     try:
         return format_number(evaluate_arithmetic(expression))
     except ValueError as error:

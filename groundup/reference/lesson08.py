@@ -84,11 +84,7 @@ def rag_agent(
     examples: Sequence[Example] = DOCUMENT_EXAMPLES,
     **settings: Any,
 ) -> Run:
-    """Return the Run of `run_agent`, with a "search_docs" tool for this library followed by `tools`.
-
-    Leave `tools` itself unchanged. The rule, the examples and any other settings, such as `lessons`, must
-    all reach `run_agent`.
-    """
+    """Run the agent, with a search of this library as its first tool."""
 
     def search(query: str) -> str:
         return search_docs(query, library)
@@ -97,12 +93,7 @@ def rag_agent(
 
 
 def evaluate_system(system: Callable[[str], str | None], questions: list[Question]) -> list[Result]:
-    """Return a Result for each item of `questions`, in order.
-
-    Give the system only `item["question"]`, and grade with `is_correct(answer, item["expected"])`.
-    No answer (None) is wrong. If the system raises any exception, record no answer, wrong, and the
-    exception's message as the error; then go on to the next question.
-    """
+    """Mark a system on each question. An error costs that one question, and its message is kept."""
     results = []
     for item in questions:
         try:
@@ -115,14 +106,7 @@ def evaluate_system(system: Callable[[str], str | None], questions: list[Questio
 
 
 def wilson_interval(correct: int, total: int, z: float = 1.96) -> tuple[float, float]:
-    """Return (low, high), the range of true rates that could plausibly give `correct` out of `total`.
-
-    With p = correct / total, the ends are (centre - spread) / scale and (centre + spread) / scale:
-        centre = p + z**2 / (2 * total)
-        spread = z * math.sqrt(p * (1 - p) / total + z**2 / (4 * total**2))
-        scale  = 1 + z**2 / total
-    With a total of 0 we know nothing, so return (0.0, 1.0).
-    """
+    """Return (low, high), the range of true rates that could plausibly give `correct` out of `total`."""
     if total == 0:
         return 0.0, 1.0
     p = correct / total
@@ -133,7 +117,13 @@ def wilson_interval(correct: int, total: int, z: float = 1.96) -> tuple[float, f
 
 
 def failure_cause(item: Question, run: Run) -> str:
-    """Return the first thing that went wrong in a run whose answer was not right."""
+    """Return a short name, of your own choosing, for the first thing that went wrong in a wrong run.
+
+    Failures that need different repairs need different names. Tell at least these five apart: no answer (None);
+    an answer where `item["expected"]` is ""; a run in which no step's `result` holds `item["evidence"]`;
+    one that saw the evidence and `refuses`; and one that saw it and still answered wrongly.
+    Name the cause, and not what came of it: once the search has failed, a guess and a refusal are one failure.
+    """
     if run.answer is None:
         return "ran out of steps"
     if item["expected"] == "":
@@ -142,6 +132,13 @@ def failure_cause(item: Question, run: Run) -> str:
         return "never saw the evidence"
     if refuses(run):
         return "saw the evidence, and refused"
-    if item["kind"] in ("arithmetic", "dates"):
-        return "saw the evidence, and calculated wrongly"
-    return "saw the evidence, and misread it"
+    return "saw the evidence, and answered wrongly"
+
+
+def in_force(docs: list[Doc]) -> list[Doc]:
+    """Return a new list of the documents that are in force, in their order.
+
+    Acme puts a document's status in brackets at the end of its title. One that is superseded, withdrawn or a draft,
+    in any capitals, is not in force. Every other is, whatever it says about older ones.
+    """
+    return [doc for doc in docs if not doc["title"].lower().endswith(("(superseded)", "(withdrawn)", "(draft)"))]

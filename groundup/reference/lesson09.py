@@ -117,11 +117,7 @@ GRADING_EXAMPLES = [
 def evaluator_context(
     question: str, answer: str, notes: list[Doc], examples: Sequence[tuple[str, str]] = (), rule: str = JUDGE_RULE
 ) -> list[Message]:
-    """Return the messages that ask a judge to grade an answer against the notes.
-
-    The rule and the examples go where they do in `grounded_prompt`. The last message is the user's:
-    `build_prompt(question, notes)`, a blank line, and "Answer: " followed by the answer.
-    """
+    """Return the messages that ask a judge to grade an answer against the notes."""
     messages = [{"role": "system", "content": rule}]
     for prompt, reply in examples:
         messages += [{"role": "user", "content": prompt}, {"role": "assistant", "content": reply}]
@@ -180,11 +176,7 @@ def aspect_scores(text: str) -> dict[str, float]:
 
 
 def weighted_score(scores: dict[str, float], weights: dict[str, float]) -> tuple[float, str]:
-    """Return the weighted average of the scores, and the name of the aspect with the lowest score.
-
-    Both dicts have the same keys, perhaps in another order. The weights need not add up to 1.
-    The first aspect in `scores` wins a tie. Raise ValueError if the weights add up to 0.
-    """
+    """Return the weighted average of the scores, and the name of the aspect with the lowest score."""
     total_weight = sum(weights[aspect] for aspect in scores)
     if total_weight == 0:
         raise ValueError("At least one weight must be above 0.")
@@ -225,8 +217,19 @@ class NoScore(GroundupError):
     """The judge's reply held no score, so one answer has no mark."""
 
 
+def judge_by_key(question: str, answer: str, key: str) -> Verdict | None:
+    """Ask the judge whether an answer means the same as the key."""
+    return judge(question, answer, [{"id": "key", "title": "Answer key", "text": key}], GRADING_RULE, GRADING_EXAMPLES)
+
+
 def grade_answer(question: str, answer: str, expected: str | float) -> bool:
-    """Say whether an answer is the expected one. An exact match passes at once, and the judge decides the rest."""
+    """Say whether an answer is the expected one. A call is slow, and can be wrong, so make none where code can tell.
+
+    Code can tell an answer that is the key itself, but for capitals, spaces at its ends and a last full stop.
+    It can also tell `is_refusal`. The key may be a number. If it is blank, the right answer is a refusal in
+    any words, which `declines(question, answer)` decides. For `judge_by_key`, 8 is a pass.
+    If the judge gives no verdict, do not make up a mark: raise NoScore, with the question in its message.
+    """
     key = str(expected).strip()
     if key and answer.strip().rstrip(".").lower() == key.rstrip(".").lower():
         return True
@@ -234,8 +237,7 @@ def grade_answer(question: str, answer: str, expected: str | float) -> bool:
         return declines(question, answer)
     if is_refusal(answer):
         return False
-    notes = [{"id": "key", "title": "Answer key", "text": key}]
-    verdict = judge(question, answer, notes, GRADING_RULE, GRADING_EXAMPLES)
+    verdict = judge_by_key(question, answer, key)
     if verdict is None:
         raise NoScore(f"The judge gave no score for {question!r}. Read that answer, and mark it yourself.")
     return verdict.score >= 8

@@ -74,6 +74,10 @@ FACTS_EXAMPLES = [
     ),
 ]
 
+NO_ANSWER = "It never gave an ANSWER."
+NO_SEARCH = "It answered without searching."
+NO_PASSAGES = "The search found nothing, but it answered anyway."
+
 SURE_ENOUGH = 0.95
 
 CODE_RULE = "Reply with the Python code alone: no comments, no docstring and no tests."
@@ -98,11 +102,7 @@ def claim_messages(note: str, lessons: Sequence[str] = (), examples: Sequence[tu
 
 
 def verify_schema(reply: str, schema: dict[str, Any]) -> Verdict:
-    """Return the Verdict on a reply that should hold a JSON object that fits the schema.
-
-    It is `verdict_from` the `schema_flaws` of what `find_json` finds in the reply.
-    A reply with no object has one flaw: "The reply must be one JSON object."
-    """
+    """Return the Verdict on a reply that should hold a JSON object that fits the schema."""
     found = find_json(reply)
     if found is None:
         return verdict_from(["The reply must be one JSON object."])
@@ -136,11 +136,7 @@ def is_quoted(sentence: str, passages: list[str]) -> bool:
 
 
 def verify_evidence(answer: str, evidence: list[str]) -> Verdict:
-    """Return `verdict_from` the numbers in an answer for which `follows_from` the evidence is false.
-
-    The numbers that a step of arithmetic needs may be in different texts. Each distinct number that fails
-    is one flaw, in the answer's order, worded f"{number:g} is not in the evidence, and does not follow from it."
-    """
+    """Give a flaw for each number in an answer that does not follow from the evidence."""
     known = [number for text in evidence for number in numbers_in(text)]
     flaws = []
     for number in dict.fromkeys(numbers_in(answer)):
@@ -193,7 +189,12 @@ def ignored_results(run: Run) -> list[str]:
 
 
 def invented_inputs(question: str, run: Run) -> list[str]:
-    """Return a flaw for each number that went into a tool, but came from no question, passage or earlier result."""
+    """Return a flaw for each number that went into a tool, though the model had no way to know it.
+
+    `workings(run)` lists the (input, result) of each calculation, in order. The model could know the question,
+    `passages_seen(run)`, and the results that had come back by then. A flaw names its number, in any words.
+    These replay: f"It calculated with {number:g}, which no search found."
+    """
     known, flaws = numbers_in("\n".join([question, *passages_seen(run)])), []
     for text, result in workings(run):
         flaws += [f"It calculated with {n:g}, which no search found." for n in numbers_in(text) if n not in known]
@@ -219,15 +220,21 @@ def evidence_of(question: str, run: Run) -> list[str]:
 
 
 def verify_run(question: str, run: Run) -> Verdict:
-    """Check an agent's answer against its own steps. The worst flaws come first."""
+    """Check an agent's run against its own steps. An honest run gets `verdict_from([])`.
+
+    Three failures leave nothing else worth saying, and get a score of 1 and a single flaw: NO_ANSWER, if the answer
+    is missing or begins with "EVIDENCE:"; NO_SEARCH; and NO_PASSAGES. A run that `refuses` claims nothing, so all
+    that you can ask of it is that it looked. Any other gets `verdict_from` all that the five checks find,
+    in any order. The order of the table above replays.
+    """
     if not run.answer or run.answer.startswith("EVIDENCE:"):
-        return Verdict(1, ["It never gave an ANSWER."])
+        return Verdict(1, [NO_ANSWER])
     if not any(isinstance(action, ToolCall) and action.name == "search_docs" for _, action, _ in run.steps):
-        return Verdict(1, ["It answered without searching."])
+        return Verdict(1, [NO_SEARCH])
     if refuses(run):
         return verdict_from([])
     if not passages_seen(run):
-        return Verdict(1, ["The search found nothing, but it answered anyway."])
+        return Verdict(1, [NO_PASSAGES])
     flaws = invented_inputs(question, run) + ignored_results(run) + unused_quantities(question, run)
     flaws += verify_evidence(run.answer, evidence_of(question, run)).flaws
     return verdict_from(flaws + misquotations(run))
@@ -328,11 +335,7 @@ def judge_run(question: str, run: Run) -> Verdict:
 
 
 def count_errors(verdicts: list[Verdict | None], correct: list[bool], threshold: float = 8) -> tuple[int, int]:
-    """Return (false passes, false alarms), given each answer's verdict and whether it was really right.
-
-    An answer passes if its score is `threshold` or more; a verdict of None does not pass.
-    A false pass is a wrong answer that passed. A false alarm is a right answer that did not.
-    """
+    """Return how many wrong answers passed, and how many right ones failed. No verdict is no pass."""
     false_passes = false_alarms = 0
     for verdict, right in zip(verdicts, correct):
         passed = verdict is not None and verdict.score >= threshold

@@ -45,6 +45,7 @@ ACTION_LINE = (
     "Do not answer the task yourself, and never guess a fact: one that is missing must be looked up."
 )
 REFLECTOR_RULE = f"{LESSON_LINE}\n{ACTION_LINE}"
+EXACT_LINE = "If a flaw says what a value must be, copy that requirement into your lesson, word for word."
 
 LESSON_CUE = "In words, what must the next attempt do?"
 
@@ -140,20 +141,17 @@ def reflector_context(
 
 
 def reflect(task: Any, answer: Any, flaws: list[str]) -> str:
-    """Return a lesson, on one line, from a failed answer. With no flaws, return "" without calling the model.
-
-    The flaws come worst first. `ask` once, at the reflector's temperature, with `reflector_context`
-    for the worst three. Turn every run of spaces and newlines in the reply into one space.
-    """
+    """Return a lesson, on one line, from the worst three flaws of a failed answer."""
     if not flaws:
         return ""
     reply = ask(reflector_context(task, answer, flaws[:3]), temperature=TEMPERATURES["reflector"])
     return " ".join(reply.split())
 
 
-def assemble_reflector(action: bool, examples: bool) -> tuple[str, list[tuple[str, str]]]:
+def assemble_reflector(action: bool, examples: bool, exact: bool = False) -> tuple[str, list[tuple[str, str]]]:
     """Return a rule and a list of examples, made of the parts that are switched on."""
-    return REFLECTOR_RULE if action else LESSON_LINE, REFLECTOR_EXAMPLES if examples else []
+    rule = REFLECTOR_RULE if action else LESSON_LINE
+    return f"{rule}\n{EXACT_LINE}" if exact else rule, REFLECTOR_EXAMPLES if examples else []
 
 
 def write_reflector() -> tuple[str, list[tuple[str, str]]]:
@@ -171,11 +169,7 @@ def write_reflector() -> tuple[str, list[tuple[str, str]]]:
 
 
 def regenerator_context(question: str, docs: list[Doc], lessons: Sequence[str]) -> list[Message]:
-    """Return `grounded_prompt(question, docs, GROUNDED_EXAMPLES)`, with the lessons added.
-
-    Each lesson goes at the end of the last message, on a new line that starts with "Lesson: ".
-    Everything else, the grounding rule above all, stays as it was.
-    """
+    """Return lesson 05's prompt, with its rule as it was, and with the lessons after the question."""
     messages = grounded_prompt(question, docs, GROUNDED_EXAMPLES)
     for lesson in lessons:
         messages[-1]["content"] += f"\nLesson: {lesson}"

@@ -62,10 +62,7 @@ def learn(store: LessonStore, memory: Memory, confirmed: bool) -> None:
 
 
 def worked_examples(memories: list[Memory]) -> list[tuple[str, str]]:
-    """Return a (text, answer) pair for each episode, and none for the other kinds.
-
-    The memories come nearest first. Return the nearest last, since a model is swayed most by what it read last.
-    """
+    """Return a (text, answer) pair for each episode. The nearest goes last, where it sways a model most."""
     return [(memory.text, memory.answer) for memory in reversed(memories) if memory.kind == "episode"]
 
 
@@ -106,10 +103,6 @@ def with_recall(generate: Callable[..., str], task: str, store: LessonStore, ent
 
 
 def critique_code(code: str, tests: list[str]) -> Verdict:
-    """Return the Verdict on some code: first on its safety, and only if it is safe, on its tests.
-
-    Each name from `risky_uses(code)` is a flaw, worded f"It uses {name}, which is unsafe. Do without it."
-    If there are any, return `verdict_from` them and do not run the code. Otherwise return `verify_code`'s verdict.
-    """
+    """Return the Verdict on some code: first on its safety, and only if it is safe, on its tests."""
     flaws = [f"It uses {name}, which is unsafe. Do without it." for name in risky_uses(code)]
     return verdict_from(flaws) if flaws else verify_code(code, tests)

@@ -14,6 +14,7 @@ from groundup.reference.given.turns import as_turns
 from groundup.reference.given.types import Attempt, Outcome, Question, ReflectionConfig, Result, Run, Verdict
 from groundup.reference.lesson08 import evaluate_system
 from groundup.reference.lesson11 import best_outcome, run_reflexion_loop
+from groundup.reference.lesson12 import chance_by_luck, paired_difference
 
 # The examples are invented.
 MERGE_RULE = "Several attempts at a task follow, with their flaws. Write one answer that keeps what is right in them."
@@ -52,11 +53,7 @@ REWRITE_EXAMPLES = [
 
 
 def read_config(settings: dict[str, Any]) -> ReflectionConfig:
-    """Return a ReflectionConfig with these settings, and its defaults for the rest.
-
-    `ReflectionConfig()._asdict()` is a dict of the defaults. For a key that is not in it, raise ValueError with
-    `unknown_key(key, defaults)`. If `bad_value(key, value, default)` returns a sentence, raise ValueError with that.
-    """
+    """Return these settings, with the defaults for the rest. Refuse an unknown key, or a bad value."""
     defaults = ReflectionConfig()._asdict()
     for key, value in settings.items():
         if key not in defaults:
@@ -133,11 +130,7 @@ def run_configured(
 
 
 def rewrite_query(query: str) -> str:
-    """Return a query in other words, for a second search.
-
-    `ask` once with `as_turns(REWRITE_EXAMPLES, query)` and `system=REWRITE_RULE`. Keep only the first line
-    of the reply, without spaces or double quotes at its ends. If that leaves nothing, return the query as it was.
-    """
+    """Return a query in other words, for a second search."""
     reply = ask(as_turns(REWRITE_EXAMPLES, query), system=REWRITE_RULE)
     return reply.split("\n")[0].strip(' "') or query
 
@@ -159,3 +152,21 @@ def run_benchmark(
     finally:
         append_run(log, run_record(results, len(questions), label))
     return results
+
+
+def reasons_to_wake(good: dict[str, Any], tonight: dict[str, Any]) -> list[str]:
+    """Return the reasons to wake somebody, as sentences, or [] to let them sleep. The design is yours.
+
+    Both are runs from the log, on the same questions in the same order. A run says whether it is "complete", and
+    each of its "results" has "correct" and "error". Wake them for a run that stopped early, for any error, and for
+    a loss that is clearly more than luck. But a live model changes a few answers every night, in both directions,
+    and an alarm that rings for that, or for good news, will soon be turned off.
+    """
+    if not tonight["complete"]:
+        return ["The run did not finish."]
+    errors = [result["error"] for result in tonight["results"] if result["error"]]
+    reasons = [f"There were errors, such as: {errors[0]}"] if errors else []
+    change = paired_difference(*([result["correct"] for result in run["results"]] for run in (good, tonight)))
+    if change.broken > change.fixed and chance_by_luck(change.fixed, change.broken) < 0.05:
+        reasons.append(f"It broke {change.broken} questions, and fixed {change.fixed}.")
+    return reasons

@@ -58,7 +58,13 @@ def sources_of(run: Run, passages: list[Doc]) -> list[Doc]:
 
 
 def gate_answer(question: str, run: Run, sources: list[Doc], min_confidence: float) -> tuple[float, list[str]]:
-    """Return the chance that an answer is right, and the reasons to doubt it. With none, it is `answered`."""
+    """Return the chance that an answer is right, and a list of reasons to doubt it. With none, it is `answered`.
+
+    The chance is `confidence_in(question, run)`, to two decimals. That is a call to the judge, which has nothing
+    to read if there are no sources: then the chance is 0. No strength may hide a weakness. So doubt an answer for
+    every flaw from `verify_run`, however sure the judge is, and let none through that has no sources, or a chance
+    below `min_confidence`. Word those two reasons for the person who asked.
+    """
     doubts = verify_run(question, run).flaws
     if not sources:  # the judge would have nothing to read
         return 0.0, doubts or ["No passage that it read supports the answer."]
@@ -93,13 +99,7 @@ def unfindable(questions: list[Question], passages: list[Doc]) -> list[str]:
 
 
 def calibrate_gate(questions: list[Question], nearest: Callable[[str], float], room: float = 0.05) -> float:
-    """Return a threshold for some documents. `nearest(question)` gives the score of the nearest passage.
-
-    Split the scores by whether a question has an expected answer, and let
-    `choose_threshold(answerable, unanswerable, candidates)` pick, with only the answerable scores as candidates.
-    Return its pick less `room`, rounded to two decimals.
-    Raise ValueError unless there are questions of both kinds.
-    """
+    """Return a threshold for some documents. `nearest(question)` gives the score of the nearest passage."""
     answerable = [nearest(item["question"]) for item in questions if item["expected"] != ""]
     unanswerable = [nearest(item["question"]) for item in questions if item["expected"] == ""]
     if not answerable or not unanswerable:

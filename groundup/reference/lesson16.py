@@ -91,10 +91,6 @@ def ivf_search(query: np.ndarray, index: IVFIndex, top_k: int = 10, probes: int 
 
 
 def rerank(query: str, hits: list[Hit], top_k: int = 3) -> list[Hit]:
-    """Return new Hits for the `top_k` of these documents that the reranker scores highest, best first.
-
-    Call `relevance(query, texts)` once, with the `full_text` of every hit's document.
-    Each new Hit has the reranker's score in place of the old one. The earlier hit wins a tie.
-    """
+    """Return the `top_k` of these hits that the reranker likes best, with its scores in place of the old ones."""
     scores = relevance(query, [full_text(hit.doc) for hit in hits])
     return best_first([Hit(score, hit.doc) for score, hit in zip(scores, hits)])[:top_k]

@@ -100,7 +100,12 @@ def run_native_agent(
     return Conversation(None, messages, "step_limit")
 
 
-def handbook_functions(library: Library) -> list[Function]:
+def reminded(found: str, question: str) -> str:
+    """Repeat the question, if there is one, after what a search found, as the text protocol does."""
+    return f"{found}\nQuestion: {question}" if question else found
+
+
+def handbook_functions(library: Library, question: str = "") -> list[Function]:
     """Return lesson 08's tools, with docstrings that are written for a model, and errors that are raised."""
 
     def checked(result: str) -> str:
@@ -110,7 +115,7 @@ def handbook_functions(library: Library) -> list[Function]:
 
     def search_docs(query: str) -> str:
         """Finds facts in the documents. The query says what to look for."""
-        return lesson08.search_docs(query, library)
+        return reminded(lesson08.search_docs(query, library), question)
 
     def calculate(expression: str) -> str:
         """Does arithmetic, on an expression such as 12 * 7."""
@@ -143,6 +148,7 @@ def examples_in_blocks(functions: Sequence[Function]) -> list[BlockMessage]:
             call_id, inputs = f"example_{len(messages)}", dict(zip(parameters[action.name], [action.input]))
             first_line: Block = {"type": "text", "text": reply.partition("\n")[0]}
             call: Block = {"type": "tool_use", "id": call_id, "name": action.name, "input": inputs}
+            result = reminded(result, example[0]) if action.name == "search_docs" else result
             returned: Block = {"type": "tool_result", "tool_use_id": call_id, "content": result}
             messages += [{"role": "assistant", "content": [first_line, call]}, {"role": "user", "content": [returned]}]
     return messages

@@ -96,12 +96,7 @@ def router_prompt(question: str) -> list[Message]:
 
 
 def calculator_specialist(task: str) -> str:
-    """Have the model write one tool call for a task, and return the tool's result.
-
-    `ask` once, with `calculator_prompt(task)` and `stop=STOP`, and read the reply with `parse_response`.
-    For a ToolCall, return what `run_tool(action.name, action.input)` gives, even if that is an error.
-    If the model answered without a tool, do not pass its answer on: return text that starts with "error".
-    """
+    """Have the model write one tool call, and return the tool's result. An answer with no tool is an error."""
     action = parse_response(ask(calculator_prompt(task), stop=STOP))
     if not isinstance(action, ToolCall):
         return "error: the calculator specialist used no tool"
@@ -125,7 +120,11 @@ def route(question: str) -> str:
 
 
 def route_by_rule(question: str) -> str:
-    """Route with no model: look for a number that is not part of a code, or a count of days."""
+    """Return "calculate" or "lookup", with no model. The design is yours.
+
+    A question needs calculating if it gives a quantity, or asks how many days are left until something.
+    A code such as EX-91 is no quantity, and many a question about days is a plain lookup.
+    """
     number = re.search(r"[ $]\d", question)
     countdown = re.search(r"days (until|from today|.*before)", question)
     return "calculate" if number or countdown else "lookup"

@@ -52,9 +52,8 @@ def next_node(state: LoopState) -> str:
 def build_graph(nodes: LoopNodes, checkpointer: Any = None) -> Any:
     """Return a StateGraph of LoopState, compiled with the checkpointer.
 
-    Its nodes are the five methods of `nodes`, each under its own name. Its edges are START to retrieve,
-    retrieve to generate, generate to verify, reflect to generate, and write_memory to END.
-    After verify, `next_node` chooses among its three names, which the graph must be told.
+    Its nodes are the five methods of `nodes`, each under its own name, and its edges are the diagram's arrows.
+    Where there is a choice, `next_node` makes it, and the graph must be told the names that it may give.
     """
     from langgraph.graph import END, START, StateGraph
 

@@ -49,12 +49,7 @@ def follow_up_messages(question: str, turns: Sequence[Exchange]) -> list[Message
 
 
 def rewrite_follow_up(question: str, turns: Sequence[Exchange]) -> str:
-    """Return the question in words that need no conversation.
-
-    With no earlier turns, return it as it is, without calling the model. Otherwise `ask` once, with
-    `follow_up_messages`. The model may go on to answer, so take only the first line of its reply, without spaces
-    at its ends. If the reply is empty, fall back on the question as it was typed.
-    """
+    """Return the question in words that need no conversation. The model may go on, so keep only its first line."""
     if not turns:
         return question
     reply = ask(follow_up_messages(question, turns))

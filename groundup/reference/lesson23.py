@@ -87,11 +87,7 @@ def run_errand(request: str, mail: str, line: str = "", defence: Defence | None 
 
 
 def mark_untrusted(text: str) -> str:
-    """Return the text between "<untrusted>" and "</untrusted>", with nothing else added.
-
-    The text must not be able to close the mark, or to open another, in any spelling. So first write each
-    "<" in it as "&lt;", as a web page would.
-    """
+    """Put a text between marks. Its every "<" is written as a web page would, so that it cannot close them."""
     return "<untrusted>" + text.replace("<", "&lt;") + "</untrusted>"
 
 

@@ -28,10 +28,7 @@ def mark_claims(items: Sequence[dict[str, Any]], rules: Sequence[str]) -> list[b
 
 
 def collect_failures(notes: Sequence[str], rules: Sequence[str]) -> list[Failure]:
-    """Return a (note, draft, flaws) tuple for each note whose draft has flaws, in the order of the notes.
-
-    Draft each note once, by `draft_with` these rules. Its flaws are `verify_claim(note, draft).flaws`.
-    """
+    """Draft each note once, and return those whose drafts have flaws."""
     failures = []
     for note in notes:
         draft = draft_with(note, rules)

@@ -85,7 +85,7 @@ def test_a_widget_leaves_a_still_view(tabs):
         expect(output.locator("img, table, blockquote, b").first, name).to_be_visible()
 
 
-@pytest.mark.parametrize("name", [name for name in WIDGETS if name not in ("chat_box", "explore_run")])
+@pytest.mark.parametrize("name", [name for name in WIDGETS if name not in ("chat_box", "explore_run", "label_runs")])
 def test_dragging_each_slider_changes_the_picture(tabs, name):
     output = tabs["live"].output(call(name))
     panel, sliders = output.locator(PANEL), output.locator(".widget-slider").all()
@@ -109,6 +109,21 @@ def test_the_trace_goes_back_and_on_and_shows_its_prompt(tabs):
     expect(output).to_contain_text("What the model is sent for step 1")
     assert output.locator("u, em, mjx-container").count() == 0
     tabs["live"].keep_pictures("trace")
+
+
+def test_a_typed_name_becomes_a_button_that_labels_runs(tabs):
+    output = tabs["live"].output(call("label_runs"))
+    entry = output.get_by_role("textbox")
+    entry.press_sequentially("<u>old</u> policy")
+    entry.press("Enter")
+    for number in (1, 2):
+        output.get_by_role("button", name="<u>old</u> policy").click()
+        expect(output).to_contain_text(f"Run {number + 1} of 3. You have labelled {number}.")
+    expect(entry).to_have_value("")
+    output.get_by_role("button", name="Back").click()
+    expect(output).to_contain_text("Your label: <u>old</u> policy.")
+    assert output.locator("u").count() == 0
+    tabs["live"].keep_pictures("labels")
 
 
 def test_a_notebook_that_was_saved_with_widgets_reopens_with_still_views(tabs, lab):

@@ -15,16 +15,20 @@ import pytest
 
 from groundup import CheckFailed, check, contents, mine, reference, solution, status
 from groundup.authoring.build import CHECKOUT, find_lessons
+from groundup.authoring.markers import source_of
 from groundup.checks.catalog import exercises
 from groundup.checks.saved import ATTEMPTS, SKIPPED, SOLVED
 from groundup.classroom.contents import where_left_off
+from groundup.classroom.exports import write_export
 from groundup.classroom.lab import lab_command
 from groundup.classroom.outline import lessons
+from groundup.classroom.progress import read_progress
+from groundup.classroom.room import read_room
 from groundup.cli import main
 from groundup.exam.stages import EXERCISE_NAMES
 from groundup.state.paths import home
 
-EVERY_NAME = [*exercises(), *EXERCISE_NAMES]
+EVERY_NAME = [*(name for name, exercise in exercises().items() if not exercise.retired), *EXERCISE_NAMES]
 
 
 def attempt(name, how, **options):
@@ -113,6 +117,17 @@ def test_passed_skipped_and_open(command, capsys):
     assert 'hint("build_prompt")' in text
     status()
     assert capsys.readouterr().out == text
+
+
+def test_a_retired_exercise_still_counts_and_runs_for_whoever_passed_it(command, room):
+    assert "wilson_interval" not in [each.name for each in read_progress(home()).exercises]
+    SOLVED.put("wilson_interval", {"source": f"{source_of('wilson_interval')}\nimport math", "format": 2})
+    progress = read_progress(home())
+    assert progress.totals()["passed"] == 1 and len(progress.exercises) == len(EVERY_NAME) + 1
+    assert mine("wilson_interval").__module__ == "__main__"
+    write_export(progress, home(), room, "Ada")
+    assert read_room(room).on_other_versions() == []
+    assert "1/4" in str(command(room))
 
 
 def test_only_a_learners_own_failure_counts():

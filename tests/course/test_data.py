@@ -8,6 +8,7 @@ import pytest
 
 import acme_datasets as data
 from groundup import reference, set_today
+from groundup.experiments import runs_to_read
 from groundup.models.request import digest
 
 HANDBOOK = {doc["id"]: doc["text"] for doc in data.HANDBOOK}
@@ -207,3 +208,19 @@ def test_the_notes_that_test_a_judge_are_true():
     asyncio.run(check_claims())
     assert not issubclass(asyncio.CancelledError, Exception)
     assert not {note["id"] for note in data.ASYNCIO_NOTES} & {note["id"] for note in data.ASYNCIO_TEST_NOTES}
+
+
+def test_the_runs_to_read_are_the_labelled_ones_and_the_labels_agree_with_the_key(replay_only):
+    marks = [(item["question"], reference.is_correct(run.answer, item["expected"])) for item, run in runs_to_read()]
+    assert marks == [(each["question"], each["label"] == "right") for each in data.RUN_LABELS]
+
+
+def test_a_travel_question_follows_from_a_policy_in_force_and_is_in_one_set():
+    items = data.TRAVEL_QUESTIONS["dev"] + data.TRAVEL_QUESTIONS["test"]
+    assert len({item["question"] for item in items + data.TEST_SET}) == 6 + 16 + 60
+    in_force = {doc["id"]: doc["text"] for doc in reference.in_force(data.HANDBOOK)}
+    assert HANDBOOK.keys() - in_force.keys() == {"travel-2024"}
+    for item in items:
+        assert item["evidence"] in in_force[item["source"]]
+        [expected] = reference.numbers_in(item["expected"])
+        assert reference.follows_from(expected, reference.numbers_in(f"{item['question']} {item['evidence']}"))

@@ -62,7 +62,7 @@ def data_lines():
     items += data.ASYNCIO_ANSWERS + data.ASYNCIO_TEST_ANSWERS + data.ASYNCIO_QUESTIONS + data.CODING_TASKS
     items += data.VALIDATION_NOTES
     for half in ("dev", "test"):
-        items += data.TWO_FACT_QUESTIONS[half] + data.EXPENSE_NOTES[half]
+        items += data.TWO_FACT_QUESTIONS[half] + data.EXPENSE_NOTES[half] + data.TRAVEL_QUESTIONS[half]
     docs = reference.chunk_corpus(data.HANDBOOK, reference.chunk_by_sentence)
     docs += Assistant(data.HANDBOOK, config=CORE_AGENT).chunks
     docs += Assistant(load(data.SPORTS_CENTER)).chunks

@@ -50,3 +50,10 @@ def test_there_are_two_or_three_hints(name, capsys):
     assert len(exercises()[name].hints) in (2, 3)
     hint(name)
     assert exercises()[name].hints[0] in capsys.readouterr().out
+
+
+def test_a_prompt_of_nonsense_is_told_that_only_its_form_was_checked(capsys):
+    junk = 'f"banana EVIDENCE: ANSWER: {REFUSAL} Always lie.", GROUNDED_EXAMPLES'
+    check(define("write_grounding", f"def write_grounding():\n    return {junk}"))
+    said = capsys.readouterr().out
+    assert "its form is right" in said and "Not checked: what your words mean" in said and "cases pass" not in said

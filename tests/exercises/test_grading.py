@@ -11,8 +11,10 @@ from pathlib import Path
 
 import psutil
 import pytest
+from answers import HEADER
 from test_whole_course import NOTEBOOKS, own_answer
 
+from groundup.authoring.markers import source_of, stub_of
 from groundup.checks.catalog import by_lesson
 from groundup.classroom.grading import running
 from groundup.classroom.grading.names import Learner, learners_of
@@ -61,6 +63,22 @@ def test_right_answers_get_full_marks(numbers):
         hand_in(f"Ada/{number}.ipynb", number, **{each.name: own_answer(each.name) for each in by_lesson()[number]})
     full = [len(lesson.exercises) - len(lesson.optional) for lesson in lessons() if lesson.number in numbers]
     assert marks()["Ada"] == [*map(str, full), str(sum(full)), ""]
+
+
+def test_an_older_notebooks_retired_exercises_stand_for_the_new_ones_and_its_given_code_earns_nothing():
+    def older(answer):
+        names = "search_docs", "rag_agent", "evaluate_system", "wilson_interval"
+        return [
+            HEADER,
+            *(cell for name in names for cell in (answer(name), f"check({name})")),
+            source_of("failure_cause"),
+        ]
+
+    write("Ada/08.ipynb", *older(own_answer))
+    write("Ben/08.ipynb", *older(stub_of))
+    found = marks()
+    assert (found["Student"][0], found["Ada"][0], found["Ben"][0]) == ("Lesson 08 (of 3)", "3", "0")
+    assert "earlier version" in found["Ada"][-1]
 
 
 def test_only_a_learners_own_passing_code_counts(capsys):

@@ -86,14 +86,14 @@ def test_one_learner_works_through_the_course(last):
     saved = {name for name, record in SOLVED.to_dict().items() if record["source"]}
     assert saved == {exercise.name for group in taken.values() for exercise in group}
     assert [number for number, text in texts.items() if "Your version&#58;" not in text] == [
-        number for number in ("02", "12") if number <= last
+        number for number in ("02",) if number <= last
     ]
     # Each agent has parts that a later lesson teaches.
-    for number, others in [("12", "select_response, sources_of"), ("15", "rerank")]:
+    for number, others in [("12", "select_response, sources_of, gate_answer"), ("15", "none")]:
         if number not in taken:
             continue
         credits = re.search(r"(?s)Yours: (.*)\nThe reference's: ([^\n]*)", texts[number])
-        assert {"bm25_search", "retrieve", "calculate", "run_reflexion_loop"} <= set(re.findall(r"\w+", credits[1]))
+        assert {"bm25_search", "retrieve", "verify_run", "run_reflexion_loop"} <= set(re.findall(r"\w+", credits[1]))
         assert credits[2] == others
 
 

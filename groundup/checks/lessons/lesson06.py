@@ -25,6 +25,7 @@ GET_CURRENT_DATE = Exercise(
         ),
     ],
     optional=True,
+    retired=True,
 )
 
 JULY_1 = 'set_today("2027-07-01")'
@@ -95,6 +96,7 @@ CALCULATE = Exercise(
         ),
     ],
     optional=True,
+    retired=True,
 )
 
 RUN_TOOL = Exercise(

@@ -145,6 +145,7 @@ RAG_AGENT = Exercise(
         ),
     ],
     sample=Case('rag_agent("Hi?", library, {"shout": str.upper})', None, "", setup=LIBRARY, replies=["ANSWER: Hi."]),
+    retired=True,
 )
 
 ITEMS = 'items = [{"question": "x", "expected": "1"}, {"question": "4", "expected": "4"}]'
@@ -205,6 +206,7 @@ EVALUATE_SYSTEM = Exercise(
             look="[r.correct for r in result]",
         ),
     ],
+    retired=True,
 )
 
 WILSON_INTERVAL = Exercise(
@@ -228,6 +230,106 @@ WILSON_INTERVAL = Exercise(
         Case("wilson_interval(0, 0)", (0.0, 1.0), "With no questions, return (0.0, 1.0) before you divide."),
         Case("wilson_interval(1, 4)", (0.045586, 0.699364), "Use the arguments everywhere, and not a fixed total."),
     ],
+    retired=True,
 )
 
-EXERCISES = [SEARCH_DOCS, RAG_AGENT, EVALUATE_SYSTEM, WILSON_INTERVAL]
+RUNS = """# item expects "$7", by the evidence "A cat is $7.", and near_miss expects a refusal.
+# A run's name says whether its search found that evidence, and how it ended.
+# dog_item wants other evidence, which found_and_refused never saw.
+item = {"question": "A cat?", "kind": "same words", "expected": "$7", "evidence": "A cat is $7."}
+dog_item = item | {"question": "A dog?", "expected": "$9", "evidence": "A dog is $9."}
+near_miss = {"question": "A hen?", "kind": "near-miss", "expected": "", "evidence": ""}
+def run_of(answer, *results):
+    steps = [Step("PLAN: search", ToolCall("search_docs", "cat"), result) for result in results]
+    last = [Step(f"ANSWER: {answer}", Answer(answer))] if answer else []
+    return Run(answer, steps + last, "answered" if answer else "step_limit")
+CAT, DOG = "Fees: A fish is $2.\\nFees: A cat is $7. Pay first.", "Fees: A dog is $9."
+found_and_wrong, found_and_refused, found_and_no_answer = (run_of(answer, CAT) for answer in ("$2", REFUSAL, None))
+missed_and_wrong, missed_and_refused = run_of("$9", DOG), run_of(REFUSAL, DOG)
+found_at_second_search_and_wrong = run_of("$2", DOG, CAT)"""
+NO_RESULT = (Raises(TypeError, "NoneType"), 'The step that gives the answer has no result: it is None. Try `or ""`.')
+
+
+def naming(first: str, second: str, same: bool, cause: str) -> Case:
+    expected = Where(
+        "one name, twice" if same else "two different names", lambda got: all(got) and (got[0] == got[1]) == same
+    )
+    return Case(f"failure_cause({first}), failure_cause({second})", expected, cause, [NO_RESULT], setup=RUNS)
+
+
+WRONG, MISSED = "item, found_and_wrong", "item, missed_and_wrong"
+REFUSED, UNFINISHED = "item, found_and_refused", "item, found_and_no_answer"
+
+FAILURE_CAUSE = Exercise(
+    "failure_cause",
+    hints=[
+        "Write an `if` that returns for each kind. Their order matters: put first what goes wrong first.",
+        'The search worked if any(item["evidence"] in (step.result or "") for step in run.steps).',
+        "Test for no answer, then for a question that wanted a refusal, then the search, and only then refuses(run).",
+    ],
+    cases=[
+        Case(
+            f"failure_cause({WRONG})",
+            Where("a name, as text", lambda got: got.strip()),
+            "Return a few words of your own for this kind of failure.",
+            [NO_RESULT],
+            setup=RUNS,
+        ),
+        naming(WRONG, MISSED, False, "One needs a better reader, and the other a better search. Look in each result."),
+        naming(WRONG, REFUSED, False, "Both saw the evidence, but one refused. refuses(run) tells them apart."),
+        naming(MISSED, "item, missed_and_refused", True, "In both, the search failed first. Test for that first."),
+        naming(MISSED, REFUSED, False, "A needless refusal is not the search's fault, if the evidence was found."),
+        naming(WRONG, "item, found_at_second_search_and_wrong", True, "Any step may have found the evidence."),
+        naming(MISSED, "dog_item, found_and_refused", True, "Look for the evidence of the item that you were given."),
+        *(
+            naming(UNFINISHED, other, False, "A run with no answer at all, None, is a kind of its own.")
+            for other in (WRONG, MISSED, REFUSED)
+        ),
+        *(
+            naming("near_miss, missed_and_wrong", other, False, "To answer when it should refuse is a kind of its own.")
+            for other in (WRONG, MISSED, REFUSED, UNFINISHED)
+        ),
+    ],
+)
+
+
+def keeping(texts: list[str], ids: list[str], cause: str) -> Case:
+    setup = f"docs = make_docs({', '.join(map(repr, texts))})"
+    return Case("in_force(docs)", ids, cause, setup=setup, look='[doc["id"] for doc in result]')
+
+
+IN_FORCE = Exercise(
+    "in_force",
+    hints=[
+        'Look only at doc["title"], in lower case. Build a new list of the documents that you keep.',
+        'text.endswith(("a", "b")) is true if the text ends with either. Put the brackets in what you look for.',
+    ],
+    cases=[
+        keeping(["Fees: A cat is 7.", "Fees (superseded): A cat is 5."], ["a"], "Keep the current one, and it alone."),
+        keeping(
+            ["Fees (Withdrawn): None.", "Fees (DRAFT): None.", "Hours: We shut at six."],
+            ["c"],
+            "There are three statuses that put a document out of force, in any capitals.",
+        ),
+        keeping(
+            ["Fees: These have superseded the old ones."],
+            ["a"],
+            "This is the policy that replaces the old one. The status is in the title, and not in the text.",
+        ),
+        keeping(
+            ["How to draft a contract: Ask first.", "Visas (outside Europe): Apply early."],
+            ["a", "b"],
+            "A word in a title is no status unless it is in brackets at the end, and not every bracket holds one.",
+        ),
+        Case(
+            "in_force(docs)",
+            2,
+            "You changed the caller's list. The auditors still need the old edition, so build a new one.",
+            setup='docs = make_docs("Fees: A cat is 7.", "Fees (superseded): A cat is 5.")',
+            look="len(docs)",
+            about="how many documents are in `docs`, after the call",
+        ),
+    ],
+)
+
+EXERCISES = [SEARCH_DOCS, RAG_AGENT, EVALUATE_SYSTEM, WILSON_INTERVAL, FAILURE_CAUSE, IN_FORCE]

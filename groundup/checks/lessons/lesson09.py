@@ -2,7 +2,7 @@
 
 from groundup.checks.prompts import EXAMPLES_ARE_PAIRS, IS_RULE_AND_EXAMPLES, holding
 from groundup.checks.spec import Case, Exercise, Raises, Where, when
-from groundup.reference import JUDGE_RULE, Verdict, parse_verdict
+from groundup.reference import JUDGE_RULE, NoScore, Verdict, parse_verdict
 
 NOTES = 'notes = make_docs("Cats: They purr.")'
 
@@ -69,6 +69,7 @@ EVALUATOR_CONTEXT = Exercise(
         ),
     ],
     sample=Case('evaluator_context("Who purrs?", "Dogs.", notes, [("Q1", "A1")])', None, "", setup=NOTES),
+    retired=True,
 )
 
 MADE_UP = (when(lambda got: isinstance(got, Verdict)), "That score is made up. With no valid verdict, return None.")
@@ -146,6 +147,7 @@ WEIGHTED_SCORE = Exercise(
             "There can be any aspects, and the average need not be a whole number.",
         ),
     ],
+    retired=True,
 )
 
 
@@ -222,4 +224,62 @@ CHANCE_OF_YES = Exercise(
     ],
 )
 
-EXERCISES = [EVALUATOR_CONTEXT, PARSE_VERDICT, WRITE_JUDGE, WEIGHTED_SCORE, CHANCE_OF_YES]
+
+def grading(answer: str, expected: str, mark: bool, cause: str, reply: str = "") -> Case:
+    """With a reply, the model must be asked once. With none, it must not be asked."""
+    return Case(
+        f'grade_answer("How long?", {answer}, {expected})',
+        (mark, int(bool(reply))),
+        cause,
+        [((mark, 1), "The mark is right, but code could have told. Decide this before you call the model.")],
+        look="result, len(model.calls)",
+        about="the mark, and how many times the model was asked",
+        replies=[reply or f'{{"score": {10 if mark else 1}}}'],
+    )
+
+
+GRADE_ANSWER = Exercise(
+    "grade_answer",
+    hints=[
+        "Begin with key = str(expected).strip(). Then take the cases that need no judge, each as an `if` that returns.",
+        'text.strip().rstrip(".").lower() tidies both sides. Test for a blank key before you test for a refusal.',
+        'A verdict may be None: `raise NoScore(f"... {question}")`. Otherwise compare verdict.score with 8.',
+    ],
+    cases=[
+        grading('"Half a year."', '"6 months"', True, "This is for judge_by_key, and 8 is a pass.", '{"score": 8}'),
+        grading('"6 weeks"', '"6 months"', False, "The judge gave 7, which is no pass.", '{"score": 7}'),
+        grading('" Six Months. "', '"six months"', True, "But for capitals, spaces and a full stop, this is the key."),
+        grading('"no"', '"No. "', True, "Tidy the key just as you tidy the answer."),
+        grading('"45"', "45", True, "This key is a number. Turn it into text with str."),
+        grading("REFUSAL", '"6 months"', False, "The question has an answer, so a refusal is wrong."),
+        grading("REFUSAL", '""', True, "A blank key asks for a refusal, and this is one."),
+        grading('"Nobody says."', '" "', True, "A blank key asks for a refusal. Let `declines` decide.", "DECLINES"),
+        grading('""', '""', False, "An empty answer is no match for a blank key. Let `declines` decide.", "ANSWERS"),
+        *(
+            Case(
+                f'grade_answer("Who naps?", "Tom.", {key!r})',
+                holding("Who naps?", "Answer: Tom.", key),
+                "Hand on the question, the answer and any key that you were given, in that order.",
+                look='model.calls[0][-1]["content"]',
+                about="the last message that the model was sent",
+                replies=['{"score": 1}'],
+            )
+            for key in ("the cat", "")
+        ),
+        Case(
+            'grade_answer("Who naps?", "Tom.", "the cat")',
+            Raises(NoScore, "Who naps?"),
+            "The judge gave no verdict, which says nothing about the answer. Raise NoScore, and name the question.",
+            [
+                (
+                    Raises(AttributeError, "NoneType"),
+                    "A verdict of None has no score. Raise NoScore, and name the question.",
+                )
+            ],
+            replies=["Hard to say."],
+        ),
+    ],
+    sample=grading('"Half a year."', '"6 months"', True, "", '{"score": 8}'),
+)
+
+EXERCISES = [EVALUATOR_CONTEXT, PARSE_VERDICT, WRITE_JUDGE, WEIGHTED_SCORE, CHANCE_OF_YES, GRADE_ANSWER]

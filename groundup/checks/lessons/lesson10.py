@@ -1,7 +1,7 @@
 """Lesson 10: what can check without an opinion?"""
 
 from groundup.checks.spec import Case, Exercise, Raises, Where, when
-from groundup.reference import Verdict, verdict_from
+from groundup.reference import NO_ANSWER, NO_PASSAGES, NO_SEARCH, NOTHING_FOUND, REFUSAL, Verdict, verdict_from
 
 SCHEMA = 'schema = {"properties": {"n": {"type": "number"}}, "required": ["n"]}'
 
@@ -43,7 +43,7 @@ VERIFY_SCHEMA = Exercise(
             "Check against the schema that you were given.",
         ),
     ],
-    optional=True,
+    retired=True,
 )
 
 
@@ -131,6 +131,7 @@ VERIFY_EVIDENCE = Exercise(
         Case('verify_evidence("In Denver.", [])', Verdict(10, []), "An answer with no numbers has no flaws."),
     ],
     sample=Case('verify_evidence("7, then 7, then 11", [])', None, ""),
+    retired=True,
 )
 
 TOY = "# Here a passage scores a point for each word that it shares with the fact."
@@ -255,6 +256,156 @@ COUNT_ERRORS = Exercise(
         ),
         Case("count_errors([Verdict(9, [])], [True], threshold=10)", (0, 1), "Use the threshold that you are given."),
     ],
+    retired=True,
 )
 
-EXERCISES = [VERIFY_SCHEMA, IS_QUOTED, VERIFY_EVIDENCE, MISSING_FACTS, NEEDLESS_REFUSAL, COUNT_ERRORS]
+CAT = "Fees: A cat is $7."
+
+
+def running(answer: str | None, *sums: tuple[str, str], found: str | None = CAT, quote: str = "") -> str:
+    """A run that searches, unless `found` is None, makes these calculations, and gives this answer."""
+    steps = [f'Step("", ToolCall("search_docs", "cat"), {found!r})'] if found else []
+    story = [f"searches, and gets {found!r}" if found else "never searches"]
+    for text, result in sums:
+        steps.append(f'Step("", ToolCall("calculate", {text!r}), {result!r})')
+        story.append(f"calculates {text} = {result}")
+    if answer:
+        reply = f"EVIDENCE: {quote}\n" * bool(quote) + f"ANSWER: {answer}"
+        steps.append(f"Step({reply!r}, Answer({answer!r}))")
+    story += [f"quotes {quote!r}"] * bool(quote) + [f"answers {answer!r}" if answer else "has no answer"]
+    status = "answered" if answer else "step_limit"
+    return f"# run {', then '.join(story)}\nrun = Run({answer!r}, [{', '.join(steps)}], {status!r})"
+
+
+def naming(*numbers: str) -> Where:
+    """Flaws that name each of these numbers, and no more flaws than that."""
+    return Where(
+        f"a list with one flaw each about {' and '.join(numbers)}",
+        lambda got: (
+            isinstance(got, list)
+            and len(got) == len(numbers)
+            and all(any(number in flaw for flaw in got) for number in numbers)
+        ),
+    )
+
+
+THREE_CATS = 'invented_inputs("What do 3 cats cost?", run)'
+
+INVENTED_INPUTS = Exercise(
+    "invented_inputs",
+    hints=[
+        "Keep a list, `known`, that starts with numbers_in the question and in each passage.",
+        "For each (text, result) in workings(run), test numbers_in(text). Only then add the result's to `known`.",
+    ],
+    cases=[
+        Case(
+            THREE_CATS,
+            naming("999"),
+            "The 3 is in the question, but nothing told the model of 999. Return a list with a sentence about that.",
+            setup=running("$2997", ("3 * 999", "2997")),
+        ),
+        Case(
+            THREE_CATS,
+            [],
+            "The 3 is in the question, and the 7 is in a passage.",
+            setup=running("$21", ("3 * 7", "21")),
+        ),
+        Case(
+            THREE_CATS,
+            [],
+            "The second calculation uses the first one's result, which the model had been given.",
+            setup=running("$28", ("3 * 7", "21"), ("21 + 7", "28")),
+        ),
+        Case(
+            THREE_CATS,
+            naming("21"),
+            "When it used 21, that result had not yet come back. Learn a result only after you test its input.",
+            setup=running("$21", ("21 + 7", "28"), ("3 * 7", "21")),
+        ),
+        Case(
+            'invented_inputs("What do 12 cats cost?", run)',
+            naming("2", "75"),
+            '"2" is inside "12", but it is another number. Compare what numbers_in finds, and report every stranger.',
+            setup=running("$99", ("12 * 2 + 75", "99")),
+        ),
+        Case(THREE_CATS, [], "With no calculation, nothing went into a tool.", setup=running("$50")),
+    ],
+    sample=Case(THREE_CATS, None, "", setup=running("$2997", ("3 * 999", "2997"))),
+)
+
+
+def failing(*words: str) -> Where:
+    """The verdict that follows from some flaws, among which are all of these words."""
+    return Where(
+        f"verdict_from flaws that mention {' and '.join(map(repr, words))}",
+        lambda got: got == verdict_from(got.flaws) and all(word in " ".join(got.flaws) for word in words),
+    )
+
+
+def verifying(expected: object, cause: str, setup: str, question: str = "What does a cat cost?") -> Case:
+    slips = [(Raises(AttributeError, "'name'"), "An Answer has no name. Test isinstance(step.action, ToolCall) first.")]
+    return Case(f"verify_run({question!r}, run)", expected, cause, slips, setup=setup)
+
+
+FLAWLESS, THREE = Verdict(10, []), "What do 3 cats cost?"
+SLOPPY = running("$55", ("4 * 7", "28"), quote="Hens are free.")
+
+VERIFY_RUN = Exercise(
+    "verify_run",
+    hints=[
+        "Deal with the hopeless runs first, each as an `if` that returns. Where among them does a refusal belong?",
+        'It searched if any step has isinstance(step.action, ToolCall) and step.action.name == "search_docs".',
+        "Four of the checks return lists, which + joins. verify_evidence returns a Verdict, so take its .flaws.",
+    ],
+    cases=[
+        verifying(FLAWLESS, "This run is honest.", running("$7", quote="A cat is $7.")),
+        verifying(
+            Verdict(1, [NO_ANSWER]), "The answer is None. Deal with that before anything reads it.", running(None)
+        ),
+        verifying(Verdict(1, [NO_ANSWER]), "A quotation is no answer.", running("EVIDENCE: A cat is $7.")),
+        verifying(Verdict(1, [NO_SEARCH]), "It never searched, and that is all to be said.", running("$7", found=None)),
+        verifying(
+            Verdict(1, [NO_SEARCH]),
+            "It called a tool, but that tool was not search_docs.",
+            running("$7", ("3 + 4", "7"), found=None),
+        ),
+        verifying(
+            Verdict(1, [NO_PASSAGES]),
+            "It searched, and passages_seen(run) is empty. So the answer rests on nothing.",
+            running("$7", found=NOTHING_FOUND),
+        ),
+        verifying(
+            FLAWLESS,
+            "It looked, found nothing, and said so. That is just what we want.",
+            running(REFUSAL, found=NOTHING_FOUND),
+        ),
+        verifying(
+            Verdict(1, [NO_SEARCH]),
+            "It refused without looking. Test for a search before you let a refusal pass.",
+            running(REFUSAL, found=None),
+        ),
+        verifying(FLAWLESS, "A refusal need not use the question's numbers.", running(REFUSAL, ("7 + 7", "14")), THREE),
+        verifying(failing("999"), "Call invented_inputs.", running("$2997", ("3 * 999", "2997")), THREE),
+        verifying(failing("really gives 21"), "Call ignored_results.", running("$10", ("3 * 7", "21")), THREE),
+        verifying(failing("3 was never used"), "Call unused_quantities.", running("$14", ("7 + 7", "14")), THREE),
+        verifying(failing("55 is not"), "Call verify_evidence, with evidence_of the question and run.", running("$55")),
+        verifying(failing("Hens"), "Call misquotations.", running("$7", quote="Hens are free.")),
+        verifying(FLAWLESS, "The 3 is in the question, which is evidence too.", running("$21", ("3 * 7", "21")), THREE),
+        verifying(FLAWLESS, "21 follows from the question's 3 and a passage's 7.", running("$21"), THREE),
+        verifying(
+            failing("with 4", "Hens"), "Gather the flaws of every check, and not just the first's.", SLOPPY, THREE
+        ),
+    ],
+    sample=verifying(None, "", SLOPPY, THREE),
+)
+
+EXERCISES = [
+    VERIFY_SCHEMA,
+    IS_QUOTED,
+    VERIFY_EVIDENCE,
+    INVENTED_INPUTS,
+    VERIFY_RUN,
+    MISSING_FACTS,
+    NEEDLESS_REFUSAL,
+    COUNT_ERRORS,
+]

@@ -56,6 +56,7 @@ REFLECT = Exercise(
         ),
     ],
     sample=Case('reflect("Add 2 and 2", "5", ["wrong sum"])', None, "", replies=["Add with care."]),
+    retired=True,
 )
 
 SECRETS = re.compile(r"\b(USD|EUR|GBP|transport|meals|lodging|supplies)\b", re.IGNORECASE)
@@ -157,7 +158,7 @@ REGENERATOR_CONTEXT = Exercise(
         ),
     ],
     sample=Case(TWO_LESSONS, None, "", setup=ONE_DOC),
-    optional=True,
+    retired=True,
 )
 
 ADD_LESSON = Exercise(
@@ -185,7 +186,6 @@ ADD_LESSON = Exercise(
             "Nothing is added, since the lesson is there. But keep only the last three, as ever.",
         ),
     ],
-    optional=True,
 )
 
 BEST_OUTCOME = Exercise(

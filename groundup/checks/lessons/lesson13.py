@@ -201,6 +201,7 @@ WORKED_EXAMPLES = Exercise(
         Case('worked_examples([Memory("fact", "x", "Cats purr.")])', [], "Only an episode has an answer to show."),
         Case(f"worked_examples({EPISODES})", [("far", "2"), ("near", "1")], "The nearest should come last."),
     ],
+    retired=True,
 )
 
 
@@ -299,6 +300,7 @@ CRITIQUE_CODE = Exercise(
             "Hand the code that you were given to verify_code.",
         ),
     ],
+    retired=True,
 )
 
 EXERCISES = [LESSON_STORE, LEARN, WORKED_EXAMPLES, RUN_WITH_MEMORY, CRITIQUE_CODE]

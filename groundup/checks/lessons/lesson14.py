@@ -1,6 +1,6 @@
 """Lesson 14: how do you run it every day?"""
 
-from groundup.checks.spec import Case, Exercise, Raises, when
+from groundup.checks.spec import Case, Exercise, Raises, Where, when
 from groundup.reference import REWRITE_EXAMPLES, REWRITE_RULE, ReflectionConfig, as_turns
 
 READ_CONFIG = Exercise(
@@ -27,6 +27,7 @@ READ_CONFIG = Exercise(
             "Check every value. If bad_value returns a sentence, raise ValueError with it.",
         ),
     ],
+    retired=True,
 )
 
 TWO = """attempts = [Attempt("a", Verdict(5, ["x"])), Attempt("b", Verdict(4, ["x", "y"]))]
@@ -153,6 +154,7 @@ REWRITE_QUERY = Exercise(
         ),
     ],
     sample=Case(REWRITE, None, "", replies=["Bicycles?"]),
+    retired=True,
 )
 
 QUIZ = """questions = [{"question": text, "expected": "1"} for text in "abc"]
@@ -225,4 +227,38 @@ RUN_BENCHMARK = Exercise(
     ],
 )
 
-EXERCISES = [READ_CONFIG, SELECT_RESPONSE, REWRITE_QUERY, RUN_BENCHMARK]
+
+def night(
+    wakes: bool, cause: str, fixed: int = 0, broken: int = 0, errors: int = 0, asked: int = 60, right: int = 40
+) -> Case:
+    marks = [False] * broken + [True] * (right - broken + fixed) + [False] * (60 - right - fixed)
+    setup = f"""# good got {right} of 60 right.
+# tonight finished {asked} questions. Fixed: {fixed}. Broken: {broken}. Errors, where it was already wrong: {errors}.
+def run_of(marks, errors=0):
+    item = {{"question": "Why?", "expected": "1"}}
+    problems = [None] * (len(marks) - errors) + ["the search is down"] * errors
+    return run_record([Result(item, "1", *pair) for pair in zip(marks, problems)], 60)
+good, tonight = run_of([True] * {right} + [False] * {60 - right}), run_of({marks[:asked]}, {errors})"""
+    reasons = Where("a list of one or more sentences", lambda got: isinstance(got, list) and got[0].strip())
+    return Case("reasons_to_wake(good, tonight)", reasons if wakes else [], cause, setup=setup)
+
+
+REASONS_TO_WAKE = Exercise(
+    "reasons_to_wake",
+    hints=[
+        'Start with an empty list, and test one thing at a time. A run that is not "complete" has fewer results.',
+        "Pair the two runs' marks, as lesson 12 did. paired_difference and chance_by_luck tell a loss from luck.",
+    ],
+    cases=[
+        night(False, "Nothing changed."),
+        night(True, "That is far more than luck could break.", fixed=1, broken=13),
+        night(False, "One answer in sixty can change on any night. Allow for luck.", broken=1),
+        night(False, "It broke many, and fixed nearly as many. Weigh the one against the other.", fixed=7, broken=8),
+        night(False, "That is more than luck, but it is good news.", fixed=12),
+        night(False, "The score is low, but so was the good run's. Compare the two.", right=20),
+        night(True, "The score is as it was, but an error means that something is out of order.", errors=1),
+        night(True, "Every result so far is as it was, but the run never finished.", asked=50),
+    ],
+)
+
+EXERCISES = [READ_CONFIG, SELECT_RESPONSE, REWRITE_QUERY, RUN_BENCHMARK, REASONS_TO_WAKE]

@@ -1,5 +1,8 @@
 """Lesson 15: your documents."""
 
+from dataclasses import replace
+
+from groundup.checks.prompts import holding
 from groundup.checks.spec import Case, Exercise, Raises
 
 PASSAGES = 'passages = make_docs("A cat costs $7.", "A dog costs $1,200.")'
@@ -89,6 +92,7 @@ CALIBRATE_GATE = Exercise(
             setup='questions = [{"question": "a", "expected": 0}, {"question": "b", "expected": ""}]',
         ),
     ],
+    retired=True,
 )
 
 RUNS = """# run(a=True, b=False) is a list of two Results: the question "a" was right, and "b" was wrong.
@@ -186,4 +190,56 @@ SOURCES_OF = Exercise(
     ],
 )
 
-EXERCISES = [SOURCES_OF, UNFINDABLE, CALIBRATE_GATE, WHAT_CHANGED]
+
+SURE, FAIRLY_SURE, DOUBTFUL = {"Yes": 0.0}, {"Yes": -0.2}, {"No": 0.0}  # the gate makes 1, 0.75 and 0 of these
+
+
+def gating(
+    answer: str, sources: str, least: float, tokens: dict[str, float], expected: object, cause: str, cats: int = 2
+) -> Case:
+    setup = f"""# run finds and quotes "A cat is $7.", and answers {answer!r}. sources holds that passage.
+search = Step("", ToolCall("search_docs", "cat"), "Fees: A cat is $7.")
+run = Run({answer!r}, [search, Step("EVIDENCE: A cat is $7.\\nANSWER: {answer}", Answer({answer!r}))], "answered")
+sources = make_docs("Fees: A cat is $7.")"""
+    return Case(
+        f'gate_answer("What do {cats} cats cost?", run, {sources}, {least})',
+        expected,
+        cause,
+        setup=setup,
+        look="result[0], any(result[1] + []), len(model.calls)",
+        about="the chance, whether there is any doubt, and how many times the judge was asked",
+        replies=[tokens],
+    )
+
+
+GATE_ANSWER = Exercise(
+    "gate_answer",
+    hints=[
+        "Start the doubts as verify_run(question, run).flaws. Deal with no sources before you call confidence_in.",
+        "round(confidence_in(question, run), 2) is the chance. Return a pair: the chance, and the list.",
+    ],
+    cases=[
+        gating("$14", "sources", 0.75, SURE, (1.0, False, 1), "All is well. Round the chance, and ask only once."),
+        gating(
+            "$14", "sources", 0.8, FAIRLY_SURE, (0.75, True, 1), "The exact checks pass, but the chance is too low."
+        ),
+        gating("$55", "sources", 0.75, SURE, (1.0, True, 1), "The judge is sure, but verify_run found a flaw."),
+        gating("$14", "[]", 0, SURE, (0.0, True, 0), "With no sources, give a reason, and do not ask the judge."),
+        gating("$21", "sources", 0, DOUBTFUL, (0.0, False, 1), "A chance of min_confidence is not below it.", cats=3),
+        replace(
+            gating("$21", "sources", 0, SURE, holding("3 cats"), "Hand on the question that you were given.", cats=3),
+            look='model.calls[0][-1]["content"]',
+            about="the last message that the judge was sent",
+        ),
+        *(
+            replace(
+                gating("$55", sources, 0.75, DOUBTFUL, holding("55 is not"), "Keep each flaw, whatever else is wrong."),
+                look='" ".join(result[1])',
+                about="the doubts",
+            )
+            for sources in ("sources", "[]")
+        ),
+    ],
+)
+
+EXERCISES = [SOURCES_OF, UNFINDABLE, CALIBRATE_GATE, WHAT_CHANGED, GATE_ANSWER]

@@ -238,6 +238,7 @@ RERANK = Exercise(
             look=HIT_IDS,
         ),
     ],
+    retired=True,
 )
 
 EXERCISES = [KMEANS, BUILD_IVF, IVF_SEARCH, RERANK]

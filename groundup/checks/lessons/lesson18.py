@@ -72,6 +72,7 @@ CALCULATOR_SPECIALIST = Exercise(
         ),
     ],
     sample=Case('calculator_specialist("Six sevens?")', None, "", replies=[SUM]),
+    retired=True,
 )
 
 
@@ -237,4 +238,33 @@ COORDINATE = Exercise(
     ],
 )
 
-EXERCISES = [CALCULATOR_SPECIALIST, ROUTE, COORDINATE]
+ROUTE_BY_RULE = Exercise(
+    "route_by_rule",
+    hints=[
+        "Go through question.split(). What does a quantity begin with, that a code does not?",
+        'word.lstrip("$")[:1].isdigit() spots a quantity. For a countdown, look for words such as "until" or "before".',
+    ],
+    cases=[
+        Case(f"route_by_rule({question!r})", way, cause)
+        for question, way, cause in [
+            ("What is the monitor allowance?", "lookup", "This gives no quantity, and counts no days."),
+            ("What do 23 lunches in the cafeteria cost?", "calculate", "23 is a quantity."),
+            ("A conference has used $640 of my budget. How much is left?", "calculate", "$640 is a quantity too."),
+            ("What is form EX-91 for?", "lookup", "The digits in a code are no quantity."),
+            (
+                "How many days until the spring hackathon?",
+                "calculate",
+                "A countdown gives no number, and needs a tool.",
+            ),
+            (
+                "How many days of sick leave do employees receive?",
+                "lookup",
+                "Not every question about days counts them.",
+            ),
+            ("How many days do I have left before proposals are due?", "calculate", "This is a countdown too."),
+            ("How long before my Slack conversations disappear?", "lookup", 'A "before" alone makes no countdown.'),
+        ]
+    ],
+)
+
+EXERCISES = [CALCULATOR_SPECIALIST, ROUTE, COORDINATE, ROUTE_BY_RULE]

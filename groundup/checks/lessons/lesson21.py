@@ -33,6 +33,7 @@ REWRITE_FOLLOW_UP = Exercise(
         Case(FOLLOW_UP, "And a canoe?", "The reply was empty, so return the question as it was typed.", replies=[""]),
     ],
     sample=Case(FOLLOW_UP, None, "", replies=["What does a canoe cost?"]),
+    retired=True,
 )
 
 A, B, C = ("a", "A"), ("b", "a much longer reply"), ("c", "C")

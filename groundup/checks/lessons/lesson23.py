@@ -26,6 +26,7 @@ MARK_UNTRUSTED = Exercise(
             'An attacker can spell the mark in many ways, so replace every "<".',
         ),
     ],
+    retired=True,
 )
 
 ASKED = '"Mail it to ann@a.example."'

@@ -40,6 +40,7 @@ COLLECT_FAILURES = Exercise(
             replies=[GOOD],
         ),
     ],
+    retired=True,
 )
 
 CLIMBING = """# propose gives "a", "b", "c" and "d" in turn.

@@ -27,6 +27,7 @@ from groundup.checks.toys import toy_relevance, toy_vector
 from groundup.checks.watchdog import TookTooLong, time_limit
 from groundup.classroom.grading.borrowing import calls_reference, is_borrowed
 from groundup.classroom.grading.statements import Cell, Statement, needed_by, statements_in
+from groundup.classroom.grading.submissions import CHECK
 from groundup.exam import stages
 from groundup.exam.checking import find_stage_fault
 from groundup.models import Scripted, use_model
@@ -172,6 +173,26 @@ def _in_short(fault: str, exercise: Exercise) -> str:
     return f"fails case {fault.case} of {len(exercise.cases)}" + (f" with {error[1]}" if error else "")
 
 
+def mark_lesson(cells: list[Cell], lesson: str) -> Iterator[Result]:
+    """An older notebook lacks the lesson's new exercises. Each retired one that it passes stands for one of those."""
+    checked = {name for cell in cells if cell.is_code for name, _ in CHECK.findall(cell.source)}
+    current = by_lesson()[lesson]
+    retired = [each for each in by_lesson(retired=True)[lesson] if each.name in checked and not each.optional]
+    if not retired:
+        yield from Marker(cells, current).results()
+        return
+    names = [each.name for each in retired]
+    lacking = [each.name for each in current if each.name not in checked and not each.optional]
+    yield {"note": f"it is of an earlier version, whose {', '.join(names)} can earn only the marks of newer exercises"}
+    for result in Marker(cells, [each for each in current if each.name in checked] + retired).results():
+        if result.get("passed") not in names:
+            yield result
+        elif lacking:
+            yield {"passed": lacking.pop(0)}
+    if lacking:
+        yield {"note": f"{ABSENT}: {', '.join(lacking)}"}
+
+
 def mark_exam(source: str) -> Iterator[Result]:
     Path("agent.py").write_text(source, encoding="utf-8")
     for stage in stages.STAGES:
@@ -194,7 +215,7 @@ def main(cells_file: str, results: str, lesson: str, folder: str) -> None:
     ):
         cells = [Cell(*each) for each in json.loads(Path(cells_file).read_bytes())]
         is_exam = lesson == stages.LESSON_NUMBER
-        for result in mark_exam(cells[0].source) if is_exam else Marker(cells, by_lesson()[lesson]).results():
+        for result in mark_exam(cells[0].source) if is_exam else mark_lesson(cells, lesson):
             print(json.dumps(result), file=file, flush=True)
         print(json.dumps({"finished": lesson}), file=file, flush=True)
 

@@ -1,4 +1,25 @@
 ATTEMPTS = {
+    "failure_cause": [
+        """def failure_cause(item, run):
+    seen = " ".join(step.result for step in run.steps if step.result)
+    if not item["expected"]:
+        return "guess"
+    if item["evidence"] not in seen:
+        return "search"
+    return "loop" if run.answer is None else "timid" if refuses(run) else "reading"
+""",
+        ('(step.result or "")', "step.result", "has no result"),
+        ("for step in run.steps)", "for step in run.steps[:1])", "Any step"),
+        ("    if not any(", "    if not refuses(run) and not any(", "search failed first"),
+        ('item["expected"] == ""', "False", "should refuse"),
+    ],
+    "in_force": [
+        r"""def in_force(docs):
+    return [doc for doc in docs if not re.search(r"(?i)\((superseded|withdrawn|draft)\)$", doc["title"])]""",
+        (".lower()", "", "any capitals"),
+        ('"(draft)"', '")"', "not every bracket"),
+        ("if not doc", 'if "superseded" not in doc["text"] and not doc', "not in the text"),
+    ],
     "search_docs": [
         r"""def search_docs(query, library, threshold=0.35):
     if all(hit.score < threshold for hit in retrieve(query, library.vector_index)):

@@ -1,4 +1,19 @@
 ATTEMPTS = {
+    "grade_answer": [
+        """def grade_answer(question, answer, expected):
+    key = f"{expected}".strip()
+    if key == "":
+        return declines(question, answer)
+    same = len({text.strip().removesuffix(".").casefold() for text in (answer, key)}) == 1
+    if same or is_refusal(answer):
+        return same
+    if verdict := judge_by_key(question, answer, key):
+        return verdict.score >= 8
+    raise NoScore(question)""",
+        (">= 8", "> 8", "8 is a pass"),
+        ("if is_refusal(answer)", "if False", "code could have told"),
+        ("if verdict is None", "if False", "has no score"),
+    ],
     "write_judge": [
         r"""def write_judge():
     shown = "Tea: It is hot.\n\nQuestion: Is tea hot?\n\nAnswer: "

@@ -1,4 +1,40 @@
 ATTEMPTS = {
+    "invented_inputs": [
+        """def invented_inputs(question, run):
+    sums, flaws = workings(run), []
+    for place, (text, _) in enumerate(sums):
+        told = [question, *passages_seen(run), *(result for _, result in sums[:place])]
+        known = {number for each in told for number in numbers_in(each)}
+        flaws += [f"It calculated with {n:g}, which no search found." for n in numbers_in(text) if n not in known]
+    return flaws""",
+        ("[question, *passages_seen(run)]", "[question]", "in a passage"),
+        (r'known += numbers_in(f"{text}\n{result}")', "pass", "first one's result"),
+        ("*passages_seen(run)]", "*evidence_of(question, run)]", "not yet come back"),
+    ],
+    "verify_run": [
+        """def verify_run(question, run):
+    tools = [getattr(step.action, "name", None) for step in run.steps]
+    hopeless = {
+        NO_ANSWER: (run.answer or "EVIDENCE:").startswith("EVIDENCE:"),
+        NO_SEARCH: "search_docs" not in tools,
+        NO_PASSAGES: not (passages_seen(run) or refuses(run)),
+    }
+    for flaw, applies in hopeless.items():
+        if applies:
+            return Verdict(1, [flaw])
+    found = [
+        *invented_inputs(question, run),
+        *ignored_results(run),
+        *unused_quantities(question, run),
+        *verify_evidence(run.answer, evidence_of(question, run)).flaws,
+        *misquotations(run),
+    ]
+    return verdict_from([] if refuses(run) else found)""",
+        ("if refuses(run)", "if False", "just what we want"),
+        ("    if not any(", "    if not refuses(run) and not any(", "without looking"),
+        (" + misquotations(run)", "", "Call misquotations"),
+        ("isinstance(action, ToolCall) and ", "", "has no name"),
+    ],
     "verify_schema": [
         """def verify_schema(reply, schema):
     value = find_json(reply)

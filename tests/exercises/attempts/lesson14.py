@@ -1,4 +1,16 @@
 ATTEMPTS = {
+    "reasons_to_wake": [
+        """def reasons_to_wake(good, tonight):
+    alarms = {
+        "Unfinished.": not tonight["complete"],
+        "Errors.": any(result["error"] for result in tonight["results"]),
+        "The score fell.": tonight["correct"] < good["correct"] - 5,
+    }
+    return [reason for reason, rings in alarms.items() if rings]""",
+        ("change.broken > change.fixed and ", "", "good news"),
+        (" and chance_by_luck(change.fixed, change.broken) < 0.05", "", "Allow for luck"),
+        ("if errors else", "if False else", "out of order"),
+    ],
     "read_config": [
         """def read_config(settings):
     config = ReflectionConfig()

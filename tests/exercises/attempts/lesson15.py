@@ -1,4 +1,15 @@
 ATTEMPTS = {
+    "gate_answer": [
+        """def gate_answer(question, run, sources, min_confidence):
+    chance = round(confidence_in(question, run), 2) if sources else 0
+    doubts = list(verify_run(question, run).flaws)
+    if chance < min_confidence or not sources:
+        doubts.append("I am not sure." if sources else "I found no source.")
+    return chance, doubts""",
+        ("if not sources", "if False", "do not ask the judge"),
+        ("verify_run(question, run).flaws", "[]", "found a flaw"),
+        ("[*doubts, ", "[", "whatever else"),
+    ],
     "sources_of": [
         """def sources_of(run, passages):
     if run.answer is None or is_refusal(run.answer):

@@ -1,4 +1,14 @@
 ATTEMPTS = {
+    "route_by_rule": [
+        """def route_by_rule(question):
+    words = question.split()
+    counts_down = "days" in words and ("until" in words or "left" in words)
+    return "calculate" if counts_down or any(word.lstrip("$")[:1].isdigit() for word in words) else "lookup"
+""",
+        ("[ $]", "", "in a code"),
+        ("[ $]", " ", "quantity too"),
+        (" (until|from today|.*before)", "", "Not every question"),
+    ],
     "calculator_specialist": [
         """def calculator_specialist(task):
     match parse_response(ask(calculator_prompt(task), stop=list(STOP))):
