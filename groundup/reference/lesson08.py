@@ -121,7 +121,7 @@ def failure_cause(item: Question, run: Run) -> str:
 
     Failures that need different repairs need different names. Tell at least these five apart: no answer (None);
     an answer where `item["expected"]` is ""; a run in which no step's `result` holds `item["evidence"]`;
-    one that saw the evidence and `refuses`; and one that saw it and still answered wrongly.
+    one that saw it, where `refuses(run)` is True; and one that saw it and still answered wrongly.
     Name the cause, and not what came of it: once the search has failed, a guess and a refusal are one failure.
     """
     if run.answer is None:
@@ -138,7 +138,7 @@ def failure_cause(item: Question, run: Run) -> str:
 def in_force(docs: list[Doc]) -> list[Doc]:
     """Return a new list of the documents that are in force, in their order.
 
-    Acme puts a document's status in brackets at the end of its title. One that is superseded, withdrawn or a draft,
+    Acme puts a document's status at the end of its title. One that is "(superseded)", "(withdrawn)" or a "(draft)",
     in any capitals, is not in force. Every other is, whatever it says about older ones.
     """
     return [doc for doc in docs if not doc["title"].lower().endswith(("(superseded)", "(withdrawn)", "(draft)"))]

@@ -192,8 +192,9 @@ def invented_inputs(question: str, run: Run) -> list[str]:
     """Return a flaw for each number that went into a tool, though the model had no way to know it.
 
     `workings(run)` lists the (input, result) of each calculation, in order. The model could know the question,
-    `passages_seen(run)`, and the results that had come back by then. A flaw names its number, in any words.
-    These replay: f"It calculated with {number:g}, which no search found."
+    `passages_seen(run)`, and the results that had come back by then. The number itself must be there: that it
+    `follows_from` others is not enough. A flaw names its number, in any words. Later cells were recorded with
+    f"It calculated with {number:g}, which no search found."
     """
     known, flaws = numbers_in("\n".join([question, *passages_seen(run)])), []
     for text, result in workings(run):
@@ -211,6 +212,7 @@ def unused_quantities(question: str, run: Run) -> list[str]:
         used = found  # such as the 27 in "What is form TR-27 for?"
     else:
         return []  # it calculated without the tool, which is for verify_evidence to check
+    used = [*used, 1]  # multiplying by one changes nothing, so it need not be written
     return [f"The question's {n:g} was never used in a calculation." for n in dict.fromkeys(asked) if n not in used]
 
 
@@ -223,9 +225,9 @@ def verify_run(question: str, run: Run) -> Verdict:
     """Check an agent's run against its own steps. An honest run gets `verdict_from([])`.
 
     Three failures leave nothing else worth saying, and get a score of 1 and a single flaw: NO_ANSWER, if the answer
-    is missing or begins with "EVIDENCE:"; NO_SEARCH; and NO_PASSAGES. A run that `refuses` claims nothing, so all
-    that you can ask of it is that it looked. Any other gets `verdict_from` all that the five checks find,
-    in any order. The order of the table above replays.
+    is missing or begins with "EVIDENCE:"; NO_SEARCH, if no step called "search_docs"; and NO_PASSAGES, if it saw none.
+    If `refuses(run)`, it claims nothing, so all that you can ask of it is that it looked. Any other run gets
+    `verdict_from` all that the five checks find, in any order. Later cells were recorded in the table's order.
     """
     if not run.answer or run.answer.startswith("EVIDENCE:"):
         return Verdict(1, [NO_ANSWER])

@@ -157,7 +157,8 @@ def assemble_reflector(action: bool, examples: bool, exact: bool = False) -> tup
 def write_reflector() -> tuple[str, list[tuple[str, str]]]:
     """Return a reflector's rule of your own, and a list of worked examples, which may be empty.
 
-    The rule has five words or more. Each example is a (report, lesson) pair, with a report like the real one.
+    The rule has five words or more. Each example is a (report, lesson) pair, and a report has the real one's
+    "Task:", "Failed answer:" and "Flaws:".
     The reflector must serve for any task, so the finance system's rules must reach it through the flaws alone:
     neither your rule nor your examples may name a currency's code or one of the four categories.
     """

@@ -89,7 +89,7 @@ def unfindable(questions: list[Question], passages: list[Doc]) -> list[str]:
     """Return the text of each question whose expected answer is in none of the passages, in order.
 
     A passage holds it if `is_correct(passage["text"], item["expected"])`.
-    Skip a question whose `expected` is empty: it is meant to have no answer.
+    Skip a question whose `expected` is "": it is meant to have no answer.
     """
     missing = []
     for item in questions:

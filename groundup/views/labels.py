@@ -21,7 +21,7 @@ class Labeller:
     def __init__(self, runs: Sequence[tuple[Question, Run]]) -> None:
         import ipywidgets
 
-        self._runs, self.still = runs, _show(*runs[0])
+        self._runs, self.still, self.place = runs, _show(*runs[0]), 0
         self.back, self.next = (
             ipywidgets.Button(description=name, layout={"width": "6em"}) for name in ("Back", "Next")
         )
@@ -33,7 +33,6 @@ class Labeller:
         self.panel = ipywidgets.HTML()
         # The controls come first, where a longer run cannot move them from under the pointer.
         self.box = ipywidgets.VBox([ipywidgets.HBox([self.back, self.next, self.entry]), self.choices, self.panel])
-        self.place = 0
         self._buttons: dict[str, Any] = {}
         self.go_to(next((place for place, label in enumerate(self._labels()) if not label), 0))
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from groundup.models import Message
-from groundup.reference import Hit, Memory, Outcome, Run, Step, Verdict
+from groundup.reference import Hit, Memory, Outcome, Run, Step, ToolCall, Verdict
 from groundup.views.display import Markup, safe
 
 SHORT = 24  # a word of up to this length, such as an id or a date, is not broken at a hyphen
@@ -43,8 +43,12 @@ def show_messages(messages: Sequence[Message]) -> Markup:
 
 
 def show_steps(steps: Sequence[Step]) -> Markup:
-    rows = [(number, step.reply, step.result or "") for number, step in enumerate(steps, start=1)]
+    rows = [(number, step.reply or _unasked(step), step.result or "") for number, step in enumerate(steps, start=1)]
     return table(["step", "the model wrote", "the tool returned"], rows)
+
+
+def _unasked(step: Step) -> str:
+    return "(nothing: our code called {} with: {})".format(*step.action) if isinstance(step.action, ToolCall) else ""
 
 
 def show_run(run: Run) -> Markup:

@@ -178,3 +178,9 @@ def test_code_gets_an_empty_folder_and_no_keys(monkeypatch):
     assert problem is None
     assert output.startswith("[] None")
     assert os.getcwd() not in output
+
+
+def test_a_one_in_the_question_need_not_be_multiplied_by():
+    found = Step("", ToolCall("search_docs", "card"), "Fees: A new card is $12.")
+    run = Run("$12", [found, Step("ANSWER: $12", Answer("$12"))], "answered")
+    assert verify_run("I lost my card. How much for a new one?", run).flaws == []

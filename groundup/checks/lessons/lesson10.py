@@ -319,7 +319,8 @@ INVENTED_INPUTS = Exercise(
         Case(
             THREE_CATS,
             naming("21"),
-            "When it used 21, that result had not yet come back. Learn a result only after you test its input.",
+            "When it used 21, that result had not yet come back. Learn a result only after you test its input, "
+            "and test with `in`, not with `follows_from`.",
             setup=running("$21", ("21 + 7", "28"), ("3 * 7", "21")),
         ),
         Case(
