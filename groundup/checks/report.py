@@ -96,7 +96,7 @@ def for_the_learner(code: str) -> str:
     first = next((number for number, line in enumerate(lines) if line.startswith("# ")), len(lines))
     code = "\n".join(lines[:first] + [line[2:] for line in lines[first:] if line.startswith("# ")])
     props = vars(reference) | {"make_docs": make_docs}
-    code = re.sub(r"make_docs\([^()]*\)", lambda call: repr(eval(call[0], props)), code)
+    code = re.sub(r"make_docs\((?:[^()]|\([^()]*\))*\)", lambda call: repr(eval(call[0], props)), code)
     return re.sub(r"raised_by\((\w+), ", r"\1(", code)
 
 

@@ -112,10 +112,11 @@ def read_room(folder: Path) -> Room:
         while label in room.learners:
             label += f" ({file})"
         room.learners[label] = export
+    passed = {name for export in room.learners.values() for name in export.passed}
     room.exercises = [
-        _count(Tally(lesson.number, name, name in lesson.optional), room.learners)
+        _count(Tally(lesson.number, name, name in lesson.optional), room.learners, name in lesson.retired)
         for lesson in lessons()
-        for name in lesson.exercises
+        for name in lesson.counted(passed)
     ]
     return room
 
@@ -151,9 +152,10 @@ def _are_alike(one: str, other: str) -> bool:
     return is_part or SequenceMatcher(None, " ".join(first), " ".join(second)).ratio() >= 0.85
 
 
-def _count(tally: Tally, learners: dict[str, Export]) -> Tally:
+def _count(tally: Tally, learners: dict[str, Export], is_retired: bool) -> Tally:
+    """A retired exercise counts only for those who passed it."""
     for label, export in learners.items():
-        if standing := export.exercises.get(tally.name):
+        if (standing := export.exercises.get(tally.name)) and (not is_retired or standing["state"] == "passed"):
             tally.passed += standing["state"] == "passed"
             tally.skipped += standing["state"] == "skipped"
             tally.open += standing["state"] == "open"

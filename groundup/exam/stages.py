@@ -41,7 +41,7 @@ SKY = (
     "Our observatory has a 63 cm telescope for stargazing. On clear nights, its mirror shows comets, galaxies, "
     "craters on the Moon and the rings of Saturn."
 )
-STARS = "Which instrument lets astronomers view distant planets?"  # no file has any of these words
+STARS = "How might astronomers view distant planets?"  # no file has any of these words
 MANY = {f"notes/{name}.md": SKY if name == "misc" else page(name) for name in ("leave", "misc", "pay", "security")}
 
 PRICE = "How much does a ferry ticket cost?"

@@ -99,7 +99,7 @@ def unfindable(questions: list[Question], passages: list[Doc]) -> list[str]:
 
 
 def calibrate_gate(questions: list[Question], nearest: Callable[[str], float], room: float = 0.05) -> float:
-    """Return a threshold for some documents. `nearest(question)` gives the score of the nearest passage."""
+    """Return a threshold for some documents. `nearest(question)` is the best passage's score."""
     answerable = [nearest(item["question"]) for item in questions if item["expected"] != ""]
     unanswerable = [nearest(item["question"]) for item in questions if item["expected"] == ""]
     if not answerable or not unanswerable:

@@ -211,11 +211,11 @@ SHARED += " run_reflexion_loop best_outcome select_response sources_of calculate
 CALCULATING = "CALCULATION: 7 * 3 = 21\nANSWER: $21"
 WHOLE_RUNS = {
     "read": (
-        [said("$99"), FACTS, "LESSON: Multiply.", f"EVIDENCE: A cat costs $7 per day.\n{CALCULATING}"],
+        [said("$99"), "No", FACTS, "LESSON: Multiply.", f"EVIDENCE: A cat costs $7 per day.\n{CALCULATING}", "Yes"],
         "rerank build_prompt grounded_prompt",
     ),
     "tools": (
-        [SEARCH, said("$7"), *REPAIR],
+        [SEARCH, said("$7"), *REPAIR, "Yes"],
         "run_agent search_docs parse_response run_tool chance_of_yes",
     ),
 }

@@ -85,7 +85,7 @@ def test_the_outline_is_that_of_the_lessons():
         text = source.read_text(encoding="utf-8")
         assert f"\n# {lesson.number} {lesson.title}\n\n*{lesson.minutes} minutes" in text
         assert lesson.exercises == re.findall(r"^# exercise: (\w+)$", text, re.MULTILINE) + [
-            f"exam_{stage}" for stage in re.findall(r'(?m)^check_stage\(program, "(\w+)"\)', text)
+            f"exam_{stage}" for stage in re.findall(r'(?m)^check_stage\(program, "(\w+)"[,)]', text)
         ]
 
 
