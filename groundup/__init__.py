@@ -33,8 +33,8 @@ __all__ = [
 _MODULES = {
     **dict.fromkeys(["CheckFailed", "check", "hint", "mine", "solution", "use_reference"], "groundup.checks"),
     **dict.fromkeys(["Scripted", "ask", "embed", "model_tokens", "use_model"], "groundup.models"),
-    "choose_model": "groundup.classroom.model_form",
-    "contents": "groundup.classroom.contents",
+    "choose_model": "groundup.workspace.model_form",
+    "contents": "groundup.workspace.contents",
     "status": "groundup.classroom.status",
 }
 

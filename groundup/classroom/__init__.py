@@ -1,1 +1,1 @@
-"""The learner's workspace, and JupyterLab on it."""
+"""The teacher's side: the room's progress, marking, the offline kit, and JupyterHub."""

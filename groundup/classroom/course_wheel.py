@@ -9,10 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import acme_datasets
-from groundup.classroom import workspace
-from groundup.classroom.installer import installer
 from groundup.state.errors import GroundupError
-from groundup.state.paths import WORKSPACE
+from groundup.state.paths import PACKAGE, WORKSPACE, course_folder
+from groundup.workspace.installer import installer
 
 # What a kit and a build need beside a workspace's files. pyproject.toml puts the same ones in a wheel.
 SET_UP_FILES = ("start.py", "requirements.txt", "conftest.py", "pyproject.toml", "README.md", "LICENSE")
@@ -20,7 +19,7 @@ SET_UP_FILES = ("start.py", "requirements.txt", "conftest.py", "pyproject.toml",
 
 def runtime_pins() -> dict[str, str]:
     """Return the tested version of each package that a learner needs."""
-    return dict(installer().Environment(workspace.course_folder()).pins())
+    return dict(installer().Environment(course_folder()).pins())
 
 
 def pack(folder: Path) -> Path:
@@ -40,10 +39,10 @@ def pack(folder: Path) -> Path:
 
 def _sources() -> dict[str, Path]:
     """Return the files by their paths in a checkout. Keys and state are in hidden files, which stay behind."""
-    course = workspace.course_folder()
+    course = course_folder()
     sources = {"acme_datasets.py": Path(acme_datasets.__file__)}
-    for path in workspace.PACKAGE.rglob("*"):
-        parts = path.relative_to(workspace.PACKAGE).parts
+    for path in PACKAGE.rglob("*"):
+        parts = path.relative_to(PACKAGE).parts
         is_private = any(part.startswith(".") or part in ("__pycache__", WORKSPACE) for part in parts)
         if path.is_file() and parts[0] != "course" and not is_private:
             sources["/".join(["groundup", *parts])] = path

@@ -9,12 +9,12 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from groundup.classroom.contents import where_left_off
-from groundup.classroom.lab import JUPYTER_CONFIG, config_path, write_kernel_spec
-from groundup.classroom.workspace import prepare_workspace
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
 from groundup.state.paths import STATE_FOLDER, WORKSPACE
+from groundup.workspace.contents import where_left_off
+from groundup.workspace.folder import prepare_workspace
+from groundup.workspace.lab import JUPYTER_CONFIG, config_path, write_kernel_spec
 
 
 def enter_workspace() -> None:

@@ -11,14 +11,14 @@ from typing import Any
 from huggingface_hub.utils import filter_repo_objects
 
 from groundup.classroom import course_wheel, kit_start, wheels
-from groundup.classroom.installer import installer
 from groundup.classroom.kit_start import FORMAT, MANIFEST, checksum, copy_checked
 from groundup.classroom.wheels import PLATFORMS, Target
-from groundup.classroom.workspace import course_folder
 from groundup.models import hub
 from groundup.models.tokens import tokenizer_file
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
+from groundup.state.paths import course_folder
+from groundup.workspace.installer import installer
 
 OWN_FOLDERS = ("course", "wheels", "models")  # a teacher's files anywhere else in the kit are left alone
 FAT32_LARGEST = 2**32 - 1

@@ -9,9 +9,9 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
-from groundup.classroom.exports import Export, NotAnExport, one_line, read_export
-from groundup.classroom.outline import lessons
 from groundup.state.errors import GroundupError
+from groundup.workspace.exports import Export, NotAnExport, one_line, read_export
+from groundup.workspace.outline import lessons
 
 DEPTH = 2  # a course platform puts each learner's file in a folder of its own
 CLUTTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")

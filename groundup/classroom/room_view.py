@@ -6,12 +6,12 @@ from typing import Any
 
 from groundup.checks.catalog import exercises
 from groundup.checks.report import for_the_learner
-from groundup.classroom.exports import Export, one_line
-from groundup.classroom.outline import Lesson, lessons
 from groundup.classroom.room import Room
-from groundup.classroom.status_views import counted, paragraphs
 from groundup.views.display import Markup
 from groundup.views.tables import table
+from groundup.workspace.exports import Export, one_line
+from groundup.workspace.outline import Lesson, lessons
+from groundup.workspace.status_views import counted, paragraphs
 
 FILES_NAMED = 10
 MANY_TRIES = 3

@@ -4,16 +4,16 @@ import os
 from pathlib import Path
 from typing import Any
 
-from groundup.classroom.exports import write_export
-from groundup.classroom.progress import read_progress
 from groundup.classroom.room import read_room
 from groundup.classroom.room_view import left_out, show_room
-from groundup.classroom.status_views import download_link, show_progress
-from groundup.classroom.workspace import is_workspace
 from groundup.state.errors import GroundupError
 from groundup.state.notices import kernel, notice
 from groundup.state.paths import STATE_FOLDER, home
 from groundup.views.display import Markup
+from groundup.workspace.exports import write_export
+from groundup.workspace.folder import is_workspace
+from groundup.workspace.progress import read_progress
+from groundup.workspace.status_views import download_link, show_progress
 
 
 def status(folder: str | Path | None = None, *, export: bool | str | Path = False, name: str = "") -> None:

@@ -13,8 +13,8 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
-from groundup.classroom.installer import installer
 from groundup.state.errors import GroundupError
+from groundup.workspace.installer import installer
 
 CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 MOST_ROUNDS = 20

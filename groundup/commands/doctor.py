@@ -17,6 +17,6 @@ def register(commands: Commands) -> None:
 
 
 def _doctor(options: argparse.Namespace) -> int:
-    from groundup.classroom.doctor.report import print_report
+    from groundup.workspace.doctor.report import print_report
 
     return print_report(quick=options.quick, call=options.call)

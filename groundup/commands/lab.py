@@ -14,6 +14,6 @@ def register(commands: Commands) -> None:
 
 
 def _lab(options: argparse.Namespace) -> int:
-    from groundup.classroom.lab import open_lab
+    from groundup.workspace.lab import open_lab
 
     return open_lab(options.directory, options.jupyter_args)

@@ -19,7 +19,7 @@ def register(commands: Commands) -> None:
 
 
 def _reset(options: argparse.Namespace) -> int:
-    from groundup.classroom.reset import reset_lesson
+    from groundup.workspace.reset import reset_lesson
 
     print(reset_lesson(options.lesson, options.directory, is_saved=options.yes))
     return 0

@@ -20,9 +20,9 @@ def register(commands: Commands) -> None:
 
 
 def _site(options: argparse.Namespace) -> int:
-    from groundup.classroom.website.build import build_site
-    from groundup.classroom.website.folder import export
-    from groundup.classroom.workspace import course_folder
+    from groundup.publish.build import build_site
+    from groundup.publish.folder import export
+    from groundup.state.paths import course_folder
 
     page = export(options.directory, lambda: build_site(course_folder()))
     print(f"The site is ready. Open this file in a browser:\n  {page}")

@@ -25,10 +25,10 @@ def register(commands: Commands) -> None:
 
 
 def _slides(options: argparse.Namespace) -> int:
-    from groundup.classroom.outline import find_lesson
-    from groundup.classroom.website.folder import export
-    from groundup.classroom.website.slides import build_slides
-    from groundup.classroom.workspace import course_folder
+    from groundup.publish.folder import export
+    from groundup.publish.slides import build_slides
+    from groundup.state.paths import course_folder
+    from groundup.workspace.outline import find_lesson
 
     words = list(options.words)
     place = Path(words.pop()) if len(words) > 1 and not LESSON.fullmatch(words[-1]) else None

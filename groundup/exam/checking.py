@@ -8,13 +8,13 @@ from pathlib import Path
 from groundup.checks.api import CheckFailed
 from groundup.checks.feedback import show_pass
 from groundup.checks.saved import ATTEMPTS, note_attempt, save_source
-from groundup.classroom.workspace import course_folder
 from groundup.exam.running import existing
 from groundup.exam.stages import OPTIONAL_STAGES, PREFIX, STAGES, Failed, Sitting
 from groundup.exam.worker import FORBIDDEN
 from groundup.models.request import digest
 from groundup.state.errors import GroundupError, quiet_interrupt
 from groundup.state.notices import live_text
+from groundup.state.paths import course_folder
 
 NOT_STARTED = "not started"
 EVERY_STAGE = STAGES | OPTIONAL_STAGES

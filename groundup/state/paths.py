@@ -10,7 +10,9 @@ from pathlib import Path
 
 from groundup.state.scoped import holding
 
-DATA = Path(__file__).resolve().parent.parent / "data"
+PACKAGE = Path(__file__).resolve().parent.parent
+DATA = PACKAGE / "data"
+FIRST_LESSON = "notebooks/00_start_here.ipynb"
 STATE_FOLDER = ".groundup"
 WORKSPACE = "my-course"
 
@@ -87,3 +89,14 @@ def _close(path: Path) -> None:
     with suppress(OSError):  # another user's, or on a drive that has no permissions
         if (mode := path.stat().st_mode) & 0o077:
             path.chmod(mode & 0o700)
+
+
+def course_folder() -> Path:
+    """Return the folder of the course's own notebooks: inside the installed package, or the checkout."""
+    for folder in (PACKAGE / "course", PACKAGE.parent):
+        if (folder / FIRST_LESSON).is_file():
+            return folder
+    raise GroundupError(
+        f"This copy of Groundup has no {FIRST_LESSON}. Download or install the course again; "
+        "if you are writing lessons, run `groundup build`."
+    )

@@ -210,7 +210,7 @@ def test_eval_resumes_after_ctrl_c(run, folder, tmp_path, monkeypatch):
 )
 def test_lab_hands_unknown_options_on(monkeypatch, arguments, expected):
     opened = []
-    monkeypatch.setattr("groundup.classroom.lab.open_lab", lambda folder, rest: opened.append((str(folder), rest)) or 0)
+    monkeypatch.setattr("groundup.workspace.lab.open_lab", lambda folder, rest: opened.append((str(folder), rest)) or 0)
     assert main(["lab", *arguments]) == 0
     assert opened == [expected]
 

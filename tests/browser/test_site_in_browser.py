@@ -6,9 +6,9 @@ from lab_driver import grey_levels, keep_picture
 from playwright.sync_api import expect
 
 from groundup.checks.catalog import lesson_files
-from groundup.classroom.website import slides
-from groundup.classroom.workspace import course_folder
 from groundup.cli import main
+from groundup.publish import slides
+from groundup.state.paths import course_folder
 
 pytest.importorskip("zensical", reason="the site extra is not installed")
 

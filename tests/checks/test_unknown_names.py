@@ -14,7 +14,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 from groundup.checks.catalog import exercises
 from groundup.checks.report import find_fault
 from groundup.checks.saved import load_source
-from groundup.classroom import hub_server, lab
+from groundup.classroom import hub_server
+from groundup.workspace import lab
 
 HEADER = """from groundup.reference import Hit
 def idf(containing, total):
@@ -105,7 +106,7 @@ def run(tmp_path_factory):
 
 
 def test_the_kernel_starts_without_the_courses_libraries(run):
-    assert run("import sys\nassert 'groundup.classroom.kernel' in sys.modules and 'numpy' not in sys.modules") == ""
+    assert run("import sys\nassert 'groundup.workspace.kernel' in sys.modules and 'numpy' not in sys.modules") == ""
 
 
 @pytest.mark.parametrize(

@@ -19,10 +19,11 @@ import psutil
 import pytest
 
 from groundup.checks.saved import SOLVED
-from groundup.classroom import hub_server, lab
-from groundup.classroom.workspace import FIRST_LESSON
+from groundup.classroom import hub_server
 from groundup.models import hub
+from groundup.state.paths import FIRST_LESSON
 from groundup.state.store import Store
+from groundup.workspace import lab
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs" / "classroom_servers.md"
@@ -268,7 +269,7 @@ def test_a_real_hub_with_the_documented_configuration(machine):
     embedder = hub.fetch(hub.EMBEDDING_MODEL).parents[1]
     shutil.copytree(embedder, machine / "opt" / "models" / embedder.name)
     embedding = f"""{WORK}
-from groundup.classroom.unsaved import is_served
+from groundup.workspace.unsaved import is_served
 found["reset asks"] = is_served(pathlib.Path(".."))
 found["vectors"] = len(recordings.own_cache("embeddings").to_dict())
 found["size"] = len(groundup.embed("A text that was never recorded."))"""

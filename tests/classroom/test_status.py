@@ -18,15 +18,15 @@ from groundup.authoring.build import CHECKOUT, find_lessons
 from groundup.authoring.markers import source_of
 from groundup.checks.catalog import exercises
 from groundup.checks.saved import ATTEMPTS, SKIPPED, SOLVED
-from groundup.classroom.contents import where_left_off
-from groundup.classroom.exports import write_export
-from groundup.classroom.lab import lab_command
-from groundup.classroom.outline import lessons
-from groundup.classroom.progress import read_progress
 from groundup.classroom.room import read_room
 from groundup.cli import main
 from groundup.exam.stages import EXERCISE_NAMES
 from groundup.state.paths import home
+from groundup.workspace.contents import where_left_off
+from groundup.workspace.exports import write_export
+from groundup.workspace.lab import lab_command
+from groundup.workspace.outline import lessons
+from groundup.workspace.progress import read_progress
 
 EVERY_NAME = [*(name for name, exercise in exercises().items() if not exercise.retired), *EXERCISE_NAMES]
 

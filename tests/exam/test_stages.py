@@ -19,14 +19,14 @@ import pytest
 from groundup import CheckFailed, GroundupError, Scripted, use_model
 from groundup.authoring.build import CHECKOUT
 from groundup.classroom.grading.gradebook import grade
-from groundup.classroom.progress import read_progress
-from groundup.classroom.status_views import show_progress
 from groundup.cli import main
 from groundup.exam import check_stage, reference_program, run_program, running
 from groundup.exam.server import MessagesServer, course_model
 from groundup.exam.stages import MANY, STAGES, STARS
 from groundup.reference import REFUSAL
 from groundup.state.paths import home
+from groundup.workspace.progress import read_progress
+from groundup.workspace.status_views import show_progress
 
 SOLUTION = reference_program().read_text(encoding="utf-8")
 LESSON = (CHECKOUT / "lessons" / "25_from_an_empty_file.md").read_text(encoding="utf-8")

@@ -18,9 +18,9 @@ from groundup.authoring.markers import source_of, stub_of
 from groundup.checks.catalog import by_lesson
 from groundup.classroom.grading import running
 from groundup.classroom.grading.names import Learner, learners_of
-from groundup.classroom.outline import lessons
 from groundup.cli import main
 from groundup.state.extras import require_extra
+from groundup.workspace.outline import lessons
 
 RIGHT = "def make_message(role, text):\n    return {'role': role, 'content': text.strip()}"
 WRONG = RIGHT.replace(".strip()", "")

@@ -6,9 +6,9 @@ from zipfile import ZipFile
 import pytest
 
 from groundup.classroom import wheels
-from groundup.classroom.installer import installer
 from groundup.classroom.wheels import Target
 from groundup.state.errors import GroundupError
+from groundup.workspace.installer import installer
 
 PINS = {"lab": "1", "torch": "2"}
 LAB_NEEDS = ['winpty; os_name == "nt"', 'nope; sys_platform == "darwin"', 'old; python_version < "3.12"', "core[fast]"]

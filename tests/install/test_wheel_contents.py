@@ -10,8 +10,9 @@ from zipfile import ZipFile
 import pytest
 from packaging.requirements import Requirement
 
-from groundup.classroom import course_wheel, workspace
+from groundup.classroom import course_wheel
 from groundup.state.errors import GroundupError
+from groundup.workspace import folder as workspace
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -51,14 +52,14 @@ def test_a_kit_carries_the_same_from_a_checkout_and_from_an_install(built_wheel,
     with ZipFile(built_wheel) as archive:
         archive.extractall(tmp_path / "site-packages")
     for root in (used_checkout, tmp_path / "site-packages"):
-        monkeypatch.setattr(workspace, "PACKAGE", root / "groundup")
+        monkeypatch.setattr("groundup.state.paths.PACKAGE", root / "groundup")
         assert contents(course_wheel.pack(tmp_path)) == contents(built_wheel)
 
 
 def test_a_learners_notebooks_stay_out_of_a_kit(used_checkout, tmp_path, monkeypatch):
     shutil.copytree(used_checkout, tmp_path, dirs_exist_ok=True)
     (tmp_path / "notebooks/Untitled.ipynb").write_text("my work", encoding="utf-8")
-    monkeypatch.setattr(workspace, "PACKAGE", tmp_path / "groundup")
+    monkeypatch.setattr("groundup.state.paths.PACKAGE", tmp_path / "groundup")
     assert [name for name in contents(course_wheel.pack(tmp_path)) if "Untitled" in name] == []
     (tmp_path / workspace.FIRST_LESSON).write_text(json.dumps({"cells": [{"execution_count": 1}]}), encoding="utf-8")
     with pytest.raises(GroundupError, match="00_start_here.ipynb has somebody's work"):

@@ -16,11 +16,11 @@ from scripted_server import (
     scripted_server,
 )
 
-from groundup.classroom.doctor import provider as doctor
-from groundup.classroom.doctor.redaction import redact
 from groundup.models import ask, spending
 from groundup.models.providers import PROVIDERS, read_endpoint
 from groundup.stores.address import parse_address
+from groundup.workspace.doctor import provider as doctor
+from groundup.workspace.doctor.redaction import redact
 
 # All that the two SDKs read from the environment and can put in a request.
 AMBIENT = dict.fromkeys(KEY_SETTINGS.values(), KEY) | {

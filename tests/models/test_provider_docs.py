@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from real_servers import TOOLS_TEMPLATE
 
-from groundup.classroom.doctor.provider import NAMES
 from groundup.models import chat_text, openai_form, smollm_form
 from groundup.models.blocks import ToolRequest, as_function
+from groundup.workspace.doctor.provider import NAMES
 
 ROOT = Path(__file__).resolve().parents[2]
 SETUP = (ROOT / "provider_setup.md").read_text(encoding="utf-8")

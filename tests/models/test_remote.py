@@ -24,10 +24,10 @@ from scripted_server import (
     reply,
 )
 
-from groundup.classroom.doctor import provider as doctor
 from groundup.models import ask, ask_with_tools, retries, spending
 from groundup.models.cancelling import cancellable
 from groundup.state.notices import GroundupWarning
+from groundup.workspace.doctor import provider as doctor
 
 EXAMPLE = Path(__file__).resolve().parents[2] / ".env.example"
 

@@ -3,12 +3,12 @@
 import pytest
 from real_servers import PATIENCE_SECONDS, ROOM_KEY, llama_server, ollama_server, program, transformers_serve
 
-from groundup.classroom.doctor import provider as doctor
 from groundup.models import ask, ask_with_tools
 from groundup.models.hub import TEST_CHAT_MODEL, fetch
 from groundup.reference import run_native_agent
 from groundup.state.errors import GroundupError
 from groundup.state.notices import GroundupWarning
+from groundup.workspace.doctor import provider as doctor
 
 SERVERS = {"llama-server": llama_server, "ollama": ollama_server}
 SENTENCE = "The keeper of the lighthouse climbs the stairs at dusk, and trims the lamp. "

@@ -9,8 +9,8 @@ from threading import Barrier
 import pytest
 from scripted_server import both_sdks, error_from, every_provider, failure, reply
 
-from groundup.classroom.doctor import provider as doctor
 from groundup.models import ask, ask_with_tools, remote, spending
+from groundup.workspace.doctor import provider as doctor
 
 TOOLS = [{"name": "now", "input_schema": {"type": "object"}}]
 NO_EFFORT = failure(400, "Unrecognized request argument supplied: reasoning_effort")

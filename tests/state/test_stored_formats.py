@@ -12,14 +12,14 @@ from groundup.assistant.search import MatrixSearch
 from groundup.checks.resolver import Resolver
 from groundup.checks.saved import SOLVED
 from groundup.checks.toys import toy_vector
-from groundup.classroom.exports import read_export, write_export
-from groundup.classroom.originals import Originals, of_bytes, of_writing
-from groundup.classroom.progress import read_progress
 from groundup.classroom.room import read_room
 from groundup.models.embedder import use_embedder
 from groundup.reference import LessonStore, Memory
 from groundup.state.paths import home
 from groundup.state.store import Store
+from groundup.workspace.exports import read_export, write_export
+from groundup.workspace.originals import Originals, of_bytes, of_writing
+from groundup.workspace.progress import read_progress
 
 FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
 FEES = b"# Fees\n\nA cat costs $7.\n\nA dog costs $9.\n"

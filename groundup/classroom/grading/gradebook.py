@@ -9,10 +9,10 @@ from pathlib import Path
 from groundup.classroom.grading.names import Learner
 from groundup.classroom.grading.running import run_checks
 from groundup.classroom.grading.submissions import Submission, find_submissions
-from groundup.classroom.outline import Lesson, lessons
 from groundup.state.errors import GroundupError
 from groundup.state.files import write_atomically
 from groundup.state.notices import notice, progress
+from groundup.workspace.outline import Lesson, lessons
 
 WARNING = "This runs your learners' code on this computer, with your permissions. Only its time and memory are capped."
 

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from groundup.classroom.exports import one_line
 from groundup.state.paths import WORKSPACE
+from groundup.workspace.exports import one_line
 
 MOODLE = re.compile(r"([^/]+)_(\d+)_assignsubmission_")
 BLACKBOARD = re.compile(r"([^/]+_[^/]+?)_[^\W\d_]+_\d{4}(?:-\d\d){5}")  # TITLE_USER, "attempt" in some language, a time

@@ -10,13 +10,13 @@ from pathlib import Path
 import psutil
 
 from groundup.checks.catalog import by_lesson
-from groundup.classroom.exports import one_line
 from groundup.classroom.grading.submissions import Submission
 from groundup.exam import stages
 from groundup.models.hub import EMBEDDING_MODEL, fetch
 from groundup.reference.given.sandbox import supervise
 from groundup.state.errors import GroundupError
 from groundup.state.extras import require_extra
+from groundup.workspace.exports import one_line
 
 SECONDS = 120
 MEMORY_MB = 2_048

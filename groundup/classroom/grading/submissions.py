@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
-from groundup.classroom.exports import one_line
 from groundup.classroom.grading.names import Learner, learners_of, named, platform_label
 from groundup.classroom.grading.statements import Cell
-from groundup.classroom.originals import of_writing
-from groundup.classroom.outline import Lesson
 from groundup.classroom.room import CLUTTER
-from groundup.classroom.safe_files import OLD_COPIES
-from groundup.classroom.workspace import course_folder
 from groundup.exam import stages
 from groundup.exam.checking import is_reference_program
 from groundup.state.errors import GroundupError
+from groundup.state.paths import course_folder
 from groundup.state.text import decode
+from groundup.workspace.exports import one_line
+from groundup.workspace.originals import of_writing
+from groundup.workspace.outline import Lesson
+from groundup.workspace.safe_files import OLD_COPIES
 
 MAX_BYTES = 50_000_000
 ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")

@@ -1,0 +1,1 @@
+"""The learner's side: their folder, JupyterLab, their progress, and the doctor."""
