@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from groundup.models.hub import EMBEDDING_MODEL, fetch
+from groundup.models.hub import fetch
+from groundup.models.hub.model_files import EMBEDDING_MODEL
 from groundup.state.errors import GroundupError
 from groundup.state.extras import require_extra
 

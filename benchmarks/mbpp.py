@@ -14,7 +14,7 @@ from typing import Any
 from figures import change, markdown, rate
 
 from groundup import reference
-from groundup.models.tally import counting_calls
+from groundup.models.replay.tally import counting_calls
 from groundup.state.notices import progress, without_warnings
 
 TEST_RANGE = range(11, 511)

@@ -23,7 +23,9 @@ import psutil
 from acme_datasets import QA_EVAL_SET
 from groundup import Scripted, reference, use_model
 from groundup.experiments.recorded import as_recorded, handbook_library
-from groundup.models import Message, hub, llama_cpp
+from groundup.models import Message, hub
+from groundup.models.hub import model_files
+from groundup.models.local import llama_cpp
 from groundup.models.request import Request
 
 QUESTION = "In one sentence, what is a rain gauge for?"
@@ -68,9 +70,9 @@ def warm_agent(prompts: list[list[Message]], settings: str) -> tuple[float, floa
     """Return the seconds for all the prompts, once their shared opening has been read, and the peak memory in GB."""
     from sentence_transformers import SentenceTransformer
 
-    embedder = SentenceTransformer(str(hub.fetch(hub.EMBEDDING_MODEL)), device="cpu")
+    embedder = SentenceTransformer(str(hub.fetch(model_files.EMBEDDING_MODEL)), device="cpu")
     embedder.encode("The agent keeps the embedder in memory too.")
-    model = llama_cpp.GgufModel(hub.DEFAULT_CHAT_MODEL, getattr(llama_cpp, settings))
+    model = llama_cpp.GgufModel(model_files.DEFAULT_CHAT_MODEL, getattr(llama_cpp, settings))
     model.complete(Request(model.name, [*prompts[0][:-1], {"role": "user", "content": "Question: Where?"}], 1))
     started = time.perf_counter()
     for messages in prompts:
@@ -96,7 +98,7 @@ def main() -> None:
     parser.add_argument("--questions", type=int, default=5, choices=range(1, len(QA_EVAL_SET) + 1), metavar="N")
     parser.add_argument("--dtype", default="float32", choices=["float16", "float32"], help="for transformers")
     options = parser.parse_args()
-    folder, _ = hub.fetch(hub.SOURCE_MODEL), hub.fetch(hub.DEFAULT_CHAT_MODEL)
+    folder, _ = hub.fetch(model_files.SOURCE_MODEL), hub.fetch(model_files.DEFAULT_CHAT_MODEL)
 
     ours, theirs = first_reply(WITH_GROUNDUP), first_reply(WITH_TRANSFORMERS, str(folder), options.dtype)
     for name, (seconds, words) in (("Groundup", ours), (f"transformers, {options.dtype}", theirs)):

@@ -14,8 +14,8 @@ from groundup.assistant.search import LoopSearch, MatrixSearch, Search, shelve, 
 from groundup.assistant.store_search import StoreSearch, private_collection
 from groundup.assistant.strategies import OPENINGS, Reading, ToolUse
 from groundup.checks.resolver import Resolver
-from groundup.models.openings import keeping_openings
-from groundup.models.recordings import caching_in
+from groundup.models.local.openings import keeping_openings
+from groundup.models.replay.recordings import caching_in
 from groundup.models.request import digest
 from groundup.reference import (
     REFUSAL,

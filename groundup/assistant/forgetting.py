@@ -10,7 +10,7 @@ from groundup.assistant.index import Index, content_hash, identity_of, known_pat
 from groundup.assistant.scoring import STORE as UNFINISHED_EVALS
 from groundup.assistant.store_search import private_collection
 from groundup.documents.loading import files_in
-from groundup.models.recordings import CACHED_KINDS
+from groundup.models.replay.recordings import CACHED_KINDS
 from groundup.reference import LessonStore, Memory
 from groundup.state.errors import GroundupError
 from groundup.state.homes import homes_near

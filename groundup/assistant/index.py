@@ -17,7 +17,7 @@ from groundup.checks.resolver import Resolver
 from groundup.documents import load
 from groundup.documents.loading import MAX_BYTES, files_in
 from groundup.models import embed
-from groundup.models.hub import EMBEDDING_MODEL
+from groundup.models.hub.model_files import EMBEDDING_MODEL
 from groundup.models.request import digest
 from groundup.reference import full_text
 from groundup.state.database import transaction

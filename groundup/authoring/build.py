@@ -8,8 +8,9 @@ from filelock import FileLock
 from groundup.authoring import execution, recorder
 from groundup.authoring.notebooks import expand, expand_page
 from groundup.checks.catalog import lesson_files
-from groundup.models import recordings
-from groundup.models.hub import EMBEDDING_MODEL, fetch
+from groundup.models.hub import fetch
+from groundup.models.hub.model_files import EMBEDDING_MODEL
+from groundup.models.replay import recordings
 from groundup.state.errors import GroundupError
 from groundup.state.files import write_atomically
 from groundup.state.notices import notice

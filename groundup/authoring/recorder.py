@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from groundup.authoring.execution import Used
-from groundup.models import recordings
+from groundup.models.replay import recordings
 from groundup.models.request import digest
 from groundup.state.files import write_atomically
 

@@ -11,8 +11,8 @@ from groundup.checks.functions import reachable
 from groundup.checks.replay import Difference, differences
 from groundup.checks.spec import Function
 from groundup.checks.stand_ins import PASSED, stand_in_for_all
-from groundup.models import recordings
-from groundup.models.hub import DEFAULT_CHAT_MODEL, on_disk
+from groundup.models.hub.model_files import DEFAULT_CHAT_MODEL, on_disk
+from groundup.models.replay import recordings
 from groundup.state.errors import GroundupError
 from groundup.state.notices import kernel, notice
 from groundup.state.questions import confirm

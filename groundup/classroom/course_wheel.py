@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 import acme_datasets
 from groundup.state.errors import GroundupError
 from groundup.state.paths import PACKAGE, WORKSPACE, course_folder
+from groundup.workspace.folder import COURSE_FILES, PAGES
 from groundup.workspace.installer import installer
 
 # What a kit and a build need beside a workspace's files. pyproject.toml puts the same ones in a wheel.
@@ -46,13 +47,9 @@ def _sources() -> dict[str, Path]:
         is_private = any(part.startswith(".") or part in ("__pycache__", WORKSPACE) for part in parts)
         if path.is_file() and parts[0] != "course" and not is_private:
             sources["/".join(["groundup", *parts])] = path
-    for pattern in (*workspace.COURSE_FILES, *SET_UP_FILES):
+    for pattern in (*COURSE_FILES, *SET_UP_FILES):
         for path in course.glob(pattern):
-            if (
-                path.suffix == ".ipynb"
-                and not re.fullmatch(r"\d\d_\w+", path.stem)
-                and path.stem not in workspace.PAGES
-            ):
+            if path.suffix == ".ipynb" and not re.fullmatch(r"\d\d_\w+", path.stem) and path.stem not in PAGES:
                 continue  # Untitled.ipynb, or a copy of a lesson
             if path.match("notebooks/*.ipynb") and _has_been_run(path):
                 raise GroundupError(

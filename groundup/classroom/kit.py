@@ -14,6 +14,7 @@ from groundup.classroom import course_wheel, kit_start, wheels
 from groundup.classroom.kit_start import FORMAT, MANIFEST, checksum, copy_checked
 from groundup.classroom.wheels import PLATFORMS, Target
 from groundup.models import hub
+from groundup.models.hub.model_files import DEFAULT_CHAT_MODEL, EMBEDDING_MODEL, RERANKER_MODEL, UNWANTED, WANTED
 from groundup.models.tokens import tokenizer_file
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
@@ -78,12 +79,12 @@ class _Builder:
         manifest: dict[str, Any] = {"format": FORMAT, "targets": {str(t): self._add_wheels(pins, t) for t in targets}}
         # Lesson 01 shows how the chat model cuts up any text, which takes its tokenizer alone.
         tokenizer = tokenizer_file()
-        manifest["models"] = self._add_model(hub.fetch(hub.EMBEDDING_MODEL))
-        manifest["models"] += self._add_model(hub.fetch(hub.RERANKER_MODEL))
+        manifest["models"] = self._add_model(hub.fetch(EMBEDDING_MODEL))
+        manifest["models"] += self._add_model(hub.fetch(RERANKER_MODEL))
         manifest["models"] += self._add_model(tokenizer.parent, tokenizer.name)
         manifest["chat_models"] = []
         if chat_model:
-            file = hub.fetch(hub.DEFAULT_CHAT_MODEL)
+            file = hub.fetch(DEFAULT_CHAT_MODEL)
             manifest["chat_models"] += self._add_model(file.parent, file.name)
         manifest["course"] = [
             self._add(f"wheels/{course.name}", course),
@@ -120,7 +121,7 @@ class _Builder:
             raise GroundupError(f"The folder {snapshot} hides the model of that name. Run this from another folder.")
         model = f"models/{snapshot.parent.parent.name}"
         present = sorted(path.relative_to(snapshot).as_posix() for path in snapshot.rglob("*") if path.is_file())
-        wanted = filter_repo_objects(present, allow_patterns=only or hub.WANTED, ignore_patterns=hub.UNWANTED)
+        wanted = filter_repo_objects(present, allow_patterns=only or WANTED, ignore_patterns=UNWANTED)
         # A model counts as present once its weights are, so they are copied after its small files.
         names = sorted(wanted, key=lambda name: name.endswith(".safetensors"))
         return [self._add(f"{model}/snapshots/{snapshot.name}/{name}", snapshot / name) for name in names]

@@ -72,7 +72,7 @@ def _print_setup(docs: str, options: argparse.Namespace) -> None:
 def _shell_settings() -> tuple[dict[str, str], list[str]]:
     """Return the settings that the server would lack, and what to do about each secret that is not among them."""
     from groundup.models.choice import choose
-    from groundup.models.providers import GATEWAY_KEY, PROVIDERS, ROOM_KEY
+    from groundup.models.remote.providers import GATEWAY_KEY, PROVIDERS, ROOM_KEY
     from groundup.state.paths import find_upwards
     from groundup.state.settings import from_file
 
@@ -97,10 +97,15 @@ def _shell_settings() -> tuple[dict[str, str], list[str]]:
 
 
 def _missing_models() -> list[str]:
-    from groundup.models import hub
     from groundup.models.choice import choose
+    from groundup.models.hub import model_files
+    from groundup.models.hub.model_files import EMBEDDING_MODEL, RERANKER_MODEL, SIZES
 
-    needed = [hub.EMBEDDING_MODEL, hub.RERANKER_MODEL, *[choose().model_id] * (choose().provider == "local")]
-    missing = [f"{name} ({hub.SIZES.get(name, 'size unknown')})" for name in needed if not hub.on_disk(name)]
+    needed = [
+        EMBEDDING_MODEL,
+        RERANKER_MODEL,
+        *[choose().model_id] * (choose().provider == "local"),
+    ]
+    missing = [f"{name} ({SIZES.get(name, 'size unknown')})" for name in needed if not model_files.on_disk(name)]
     advice = "First run `groundup ask` once, on a question that the documents answer."
     return [f"The server never downloads, and it needs {', '.join(missing)}. {advice}"] if missing else []

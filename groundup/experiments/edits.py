@@ -6,7 +6,7 @@ from inspect import signature
 
 from groundup.experiments import lesson05, lesson06, lesson09, lesson11
 from groundup.experiments.prompts import Marked
-from groundup.models.recordings import NoRecording, being_recorded, replay_only
+from groundup.models.replay.recordings import NoRecording, being_recorded, replay_only
 from groundup.state.errors import GroundupError
 from groundup.views.display import Markup
 from groundup.views.tables import table, with_remark

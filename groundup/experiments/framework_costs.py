@@ -15,7 +15,10 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from groundup import reference
-from groundup.reference.given import graph_parts, local_mem0, mem0_table, memory_table
+from groundup.reference import lesson19_graph as graph_parts
+from groundup.reference import lesson19_mem0 as mem0_table
+from groundup.reference import lesson19_mem0_setup as local_mem0
+from groundup.reference.given import memory_table
 from groundup.state import database
 from groundup.state.extras import require_extra
 

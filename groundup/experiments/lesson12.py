@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from acme_datasets import EXPENSE_NOTES, TWO_FACT_QUESTIONS
 from groundup import reference
 from groundup.experiments.recorded import as_recorded, handbook_library, handbook_search
-from groundup.models.tally import counting_calls
+from groundup.models.replay.tally import counting_calls
 from groundup.state.errors import GroundupError
 from groundup.state.notices import progress
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from acme_datasets import EXPENSE_NOTES, VALIDATION_NOTES
 from groundup import reference
 from groundup.experiments.recorded import as_recorded
-from groundup.models.tally import counting_calls
+from groundup.models.replay.tally import counting_calls
 from groundup.state.notices import progress
 
 TRAIN = [item["note"] for item in EXPENSE_NOTES["dev"]]

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from groundup.checks.prompts import EXAMPLES_ARE_PAIRS
 from groundup.experiments.recorded import as_recorded
 from groundup.experiments.trial import SECONDS_PER_CALL, WITHOUT_LIVE, estimate
-from groundup.models.consent import if_declined
-from groundup.models.recordings import NoRecording, being_recorded, replay_only
+from groundup.models.hub.consent import if_declined
+from groundup.models.replay.recordings import NoRecording, being_recorded, replay_only
 from groundup.reference import wilson_interval
 from groundup.state.clock import course_date
 from groundup.state.errors import GroundupError

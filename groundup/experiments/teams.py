@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from acme_datasets import TEST_SET
 from groundup.experiments.recorded import as_recorded, handbook_library
-from groundup.models.tally import counting_calls
+from groundup.models.replay.tally import counting_calls
 from groundup.reference import grounded_rag, is_correct, rag_agent
 from groundup.reference.lesson18 import TeamRun, coordinate, make_team, route_by_rule
 from groundup.state.errors import GroundupError

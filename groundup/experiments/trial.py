@@ -6,8 +6,8 @@ from typing import Any
 from acme_datasets import QA_EVAL_SET
 from groundup.models.chat import current_model
 from groundup.models.choice import Choice
-from groundup.models.consent import if_declined
-from groundup.models.recordings import NoRecording, being_recorded, replay_only
+from groundup.models.hub.consent import if_declined
+from groundup.models.replay.recordings import NoRecording, being_recorded, replay_only
 from groundup.reference import Question, is_correct
 from groundup.state.notices import duration, notice, progress
 from groundup.views import table

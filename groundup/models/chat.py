@@ -7,11 +7,13 @@ from contextvars import ContextVar
 from dataclasses import asdict, replace
 from typing import TypeVar
 
-from groundup.models import hub, recordings, tally
+from groundup.models import hub
 from groundup.models.blocks import BlockMessage, ToolRequest
 from groundup.models.cancelling import chat_call
 from groundup.models.choice import Choice, choose
-from groundup.models.recordings import NoRecording
+from groundup.models.hub import model_files
+from groundup.models.replay import recordings, tally
+from groundup.models.replay.recordings import NoRecording
 from groundup.models.request import ChatModel, Message, Reply, Request, TokenRequest, Tokens, cut_at_stop
 from groundup.models.thinking import without_thinking
 from groundup.state.errors import GroundupError, quiet_interrupt
@@ -135,7 +137,7 @@ def replay_or_run(choice: Choice, request: Request | ToolRequest, run: Callable[
     if record := recordings.look_up("replies", [request.key]).get(request.key):
         tally.count(choice.model_id, "replayed")
         return Reply(record["text"], record["truncated"])
-    if choice.model_id == hub.DEFAULT_CHAT_MODEL and recordings.replay_mode() != "off":
+    if choice.model_id == model_files.DEFAULT_CHAT_MODEL and recordings.replay_mode() != "off":
         recordings.announce_miss(str(request.messages[-1]["content"]))
     if not recordings.may_run_live():
         raise NoRecording(

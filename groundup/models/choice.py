@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from groundup.models.hub import DEFAULT_CHAT_MODEL
+from groundup.models.hub.model_files import DEFAULT_CHAT_MODEL
 from groundup.models.request import ChatModel
 from groundup.state.errors import GroundupError
 from groundup.state.settings import setting
@@ -25,12 +25,12 @@ class Choice:
 
     def connect(self) -> ChatModel:
         if self.provider == "local":
-            from groundup.models import local
+            from groundup.models.local import engines
 
-            return local.load(self.model_id)
-        from groundup.models import remote
+            return engines.load(self.model_id)
+        from groundup.models.remote.model import connect
 
-        return remote.connect(self.provider, self.model_id, self.base_url)
+        return connect(self.provider, self.model_id, self.base_url)
 
 
 def choose(value: str | None = None) -> Choice:

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from groundup.models import recordings
-from groundup.models.batches import encode_and_keep
-from groundup.models.device import device
-from groundup.models.hub import EMBEDDING_MODEL, fetch, on_disk
+from groundup.models.hub import fetch
+from groundup.models.hub.model_files import EMBEDDING_MODEL, on_disk
+from groundup.models.local.device import device
+from groundup.models.replay import recordings
+from groundup.models.replay.batches import encode_and_keep
 from groundup.models.request import digest
 from groundup.state.errors import GroundupError
 from groundup.state.notices import warn

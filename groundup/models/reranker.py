@@ -6,8 +6,9 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
-from groundup.models import recordings
-from groundup.models.hub import RERANKER_MODEL, fetch, on_disk
+from groundup.models.hub import fetch
+from groundup.models.hub.model_files import RERANKER_MODEL, on_disk
+from groundup.models.replay import recordings
 from groundup.models.request import digest
 from groundup.state.scoped import holding
 

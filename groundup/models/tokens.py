@@ -4,15 +4,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from groundup.models import hub, recordings, tally
+from groundup.models import hub
 from groundup.models.cancelling import chat_call
+from groundup.models.hub import model_files
+from groundup.models.replay import recordings, tally
 from groundup.models.request import digest
 from groundup.state.errors import GroundupError, quiet_interrupt
 
 
 def model_tokens(text: str) -> list[str]:
     """Return the pieces of text that the default chat model reads."""
-    key = digest([hub.SOURCE_MODEL, text])
+    key = digest([model_files.SOURCE_MODEL, text])
     if found := recordings.look_up("tokens", [key]):
         return list(found[key]["pieces"])
     tokenizer = _load()
@@ -31,19 +33,19 @@ def next_tokens(text: str, count: int = 5) -> dict[str, float]:
         raise GroundupError(f"next_tokens needs some text to continue, and was given {repr(text)[:80]}.")
     if not isinstance(count, int) or not 1 <= count <= 100:
         raise GroundupError(f"count must be a whole number from 1 to 100, not {count!r}.")
-    key = digest([hub.DEFAULT_CHAT_MODEL, text, count])
+    key = digest([model_files.DEFAULT_CHAT_MODEL, text, count])
     if found := recordings.look_up("tokens", [key]):
-        tally.count(hub.DEFAULT_CHAT_MODEL, "replayed")
+        tally.count(model_files.DEFAULT_CHAT_MODEL, "replayed")
         return dict(found[key]["next"])
     if not recordings.may_run_live():
         raise recordings.NoRecording("This text has no recording, and GROUNDUP_REPLAY=only forbids a live call.")
-    hub.require_consent(hub.DEFAULT_CHAT_MODEL)
-    from groundup.models.local import load
+    hub.require_consent(model_files.DEFAULT_CHAT_MODEL)
+    from groundup.models.local.engines import load
 
     with chat_call():
-        model: Any = load(hub.DEFAULT_CHAT_MODEL)
+        model: Any = load(model_files.DEFAULT_CHAT_MODEL)
         likeliest = model.likeliest_tokens(text, count)
-    tally.count(hub.DEFAULT_CHAT_MODEL, "live")
+    tally.count(model_files.DEFAULT_CHAT_MODEL, "live")
     if recordings.replay_mode() == "on":
         recordings.own_cache("tokens").put(key, {"text": text, "next": likeliest})
     return dict(likeliest)
@@ -53,7 +55,7 @@ def tokenizer_file() -> Path:
     """Return the default chat model's tokenizer, downloading it first if need be."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    file, revision = (hub.SOURCE_MODEL, "tokenizer.json"), hub.REVISIONS[hub.SOURCE_MODEL]
+    file, revision = (model_files.SOURCE_MODEL, "tokenizer.json"), model_files.REVISIONS[model_files.SOURCE_MODEL]
     if isinstance(path := try_to_load_from_cache(*file, revision=revision), str):
         return Path(path)
     with hub.downloading(what := "The model's tokenizer (17 MB)"):

@@ -4,11 +4,12 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 
-from groundup.models import recordings, smollm_form, tally
+from groundup.models import smollm_form
 from groundup.models.block_rules import check_conversation, check_tools
 from groundup.models.blocks import BlockMessage, Schema, ToolRequest, Turn
 from groundup.models.chat import check_settings, current_model, replay_or_run, reply_of, stripped, warn_cut_off
 from groundup.models.choice import Choice
+from groundup.models.replay import recordings, tally
 from groundup.models.request import Reply
 from groundup.models.scripted import Scripted
 from groundup.state.errors import GroundupError, quiet_interrupt
@@ -60,9 +61,9 @@ def _remote_turn(choice: Choice, request: ToolRequest) -> Turn:
     """The turn is cached as the text of an ordinary reply, signatures and all."""
 
     def run() -> Reply:
-        from groundup.models import remote
+        from groundup.models.remote.model import connect
 
-        turn = remote.connect(choice.provider, choice.model_id, choice.base_url).take_turn(request)
+        turn = connect(choice.provider, choice.model_id, choice.base_url).take_turn(request)
         return Reply(json.dumps(turn), truncated=turn.stop_reason == "max_tokens")
 
     reply = replay_or_run(choice, request, run)

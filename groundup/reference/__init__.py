@@ -5,8 +5,6 @@ from groundup.reference.given.code_risks import risky_uses, telling_result
 from groundup.reference.given.contradictions import contradicts
 from groundup.reference.given.dates import parse_date
 from groundup.reference.given.flaws import follows_from, schema_flaws, verdict_from
-from groundup.reference.given.graph_parts import LoopState, MemoryNodes, open_checkpoints, opening_state
-from groundup.reference.given.mem0_table import USER, Mem0Table, as_memory
 from groundup.reference.given.memory_table import MemoryTable, memory_frozen
 from groundup.reference.given.numbers import numbers_in
 from groundup.reference.given.refusals import is_refusal, refuses
@@ -316,6 +314,8 @@ from groundup.reference.lesson18 import (
     router_prompt,
 )
 from groundup.reference.lesson19 import LoopNodes, Mem0Store, build_graph, next_node, run_or_resume
+from groundup.reference.lesson19_graph import LoopState, MemoryNodes, open_checkpoints, opening_state
+from groundup.reference.lesson19_mem0 import USER, Mem0Table, as_memory
 from groundup.reference.lesson20 import (
     FILLER,
     SHARPNESS,

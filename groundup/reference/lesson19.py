@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from groundup.reference.given.graph_parts import LoopState, MemoryNodes
-from groundup.reference.given.mem0_table import USER, Mem0Table, as_memory
 from groundup.reference.given.types import Attempt, Memory, Outcome
 from groundup.reference.lesson11 import add_lesson
+from groundup.reference.lesson19_graph import LoopState, MemoryNodes
+from groundup.reference.lesson19_mem0 import USER, Mem0Table, as_memory
 
 
 class LoopNodes(MemoryNodes):

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
+from groundup.state.errors import GroundupError
 from groundup.state.scoped import holding
 
 PACKAGE = Path(__file__).resolve().parent.parent

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from groundup.models import embed
-from groundup.models.hub import EMBEDDING_MODEL
+from groundup.models.hub.model_files import EMBEDDING_MODEL
 from groundup.models.request import digest
 from groundup.reference import Doc, Hit, full_text
 from groundup.state.errors import GroundupError

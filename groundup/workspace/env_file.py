@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from dotenv.parser import parse_stream
 
-from groundup.models.providers import GATEWAY_KEY, PROVIDERS, ROOM_KEY
+from groundup.models.remote.providers import GATEWAY_KEY, PROVIDERS, ROOM_KEY
 from groundup.state.files import draft_of
 from groundup.state.paths import STATE_FOLDER, find_upwards
 from groundup.state.settings import from_file

@@ -2,10 +2,9 @@
 
 import runpy
 from functools import cache
-from pathlib import Path
 from types import SimpleNamespace
 
-PACKAGE = Path(__file__).resolve().parent.parent
+from groundup.state.paths import PACKAGE
 
 
 @cache

@@ -4,10 +4,11 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from groundup.models import ask, providers
+from groundup.models import ask
 from groundup.models.choice import DEFAULT_IDS, choose
-from groundup.models.failures import CallFailed
-from groundup.models.providers import PROVIDERS, ROOM_KEY
+from groundup.models.remote import providers
+from groundup.models.remote.failures import CallFailed
+from groundup.models.remote.providers import PROVIDERS, ROOM_KEY
 from groundup.models.request import Request
 from groundup.state.errors import GroundupError
 from groundup.state.notices import gathering

@@ -7,7 +7,7 @@ from groundup import Scripted, use_model
 from groundup.assistant import Assistant, Chat
 from groundup.assistant.chat import bytes_in
 from groundup.models import chat_text
-from groundup.models.llama_cpp import WINDOW
+from groundup.models.local.llama_cpp import WINDOW
 from groundup.models.request import Reply
 from groundup.reference import FOLLOW_UP_RULE
 from groundup.views.chat import show_response

@@ -6,7 +6,10 @@ from asking import said
 from groundup import GroundupError, Scripted, use_model
 from groundup.assistant import Assistant
 from groundup.checks.toys import make_docs
-from groundup.models import consent, hub, spending, tally
+from groundup.models import hub
+from groundup.models.hub import consent
+from groundup.models.remote import spending
+from groundup.models.replay import tally
 from groundup.state.notices import warn
 from groundup.state.questions import unattended
 from groundup.views import chat_box

@@ -39,7 +39,7 @@ with use_embedder(toy_vector), use_reranker(toy_relevance), use_model(model):
 # A local model that never ends a reply. It notes when it starts one, and when it is stopped.
 ENDLESS = """
 import itertools, pathlib, time
-from groundup.models.local import LocalModel
+from groundup.models.local.base import LocalModel
 
 class Endless(LocalModel):
     weigh = None

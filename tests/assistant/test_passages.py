@@ -8,7 +8,8 @@ from tokenizers import Tokenizer
 from groundup.assistant.passages import passages_of
 from groundup.checks.resolver import Resolver
 from groundup.documents import load
-from groundup.models.hub import EMBEDDING_MODEL, fetch
+from groundup.models.hub import fetch
+from groundup.models.hub.model_files import EMBEDDING_MODEL
 from groundup.reference import full_text
 
 FILES = Path(__file__).parents[1] / "fixtures" / "documents"

@@ -7,8 +7,9 @@ from groundup.authoring import recorder
 from groundup.authoring.build import CHECKOUT, build, stale_files
 from groundup.authoring.diagrams import draw_diagram
 from groundup.authoring.notebooks import expand
-from groundup.models import Scripted, recordings
+from groundup.models import Scripted
 from groundup.models.choice import Choice
+from groundup.models.replay import recordings
 
 LESSON = "lessons/00_start_here.md"
 GENERATED = ["notebooks/00_start_here.ipynb", "notebooks/figures/00_1.svg", "solutions/00_start_here.ipynb"]

@@ -195,7 +195,7 @@ def test_a_solution_shows_its_diagram_and_plots_with_alt_text(lab):
 
 # A question is answered only once the test has made a file of its name.
 SLOW_CHAT = f"""import pathlib, runpy, time
-from groundup.models import tally
+from groundup.models.replay import tally
 from groundup.views import chat_box
 respond = runpy.run_path({str(SOURCE)!r})["respond"]
 

@@ -21,6 +21,7 @@ import pytest
 from groundup.checks.saved import SOLVED
 from groundup.classroom import hub_server
 from groundup.models import hub
+from groundup.models.hub import model_files
 from groundup.state.paths import FIRST_LESSON
 from groundup.state.store import Store
 from groundup.workspace import lab
@@ -36,7 +37,9 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="JupyterHub does
 WORK = """
 import json, os, pathlib, groundup
 from groundup.checks.saved import SOLVED
-from groundup.models import hub, recordings
+from groundup.models import hub
+from groundup.models.hub import model_files
+from groundup.models.replay import recordings
 from groundup.state.paths import home
 from groundup.state.settings import setting
 
@@ -48,7 +51,7 @@ if user == "learner1":
     SOLVED.put("dot", {"source": "def dot(a, b): ..."})
     lesson.write_text(lesson.read_text("utf-8").replace("Start here", user), "utf-8")
     pathlib.Path("../.env").write_text("GROUNDUP_MODEL=local", "utf-8")
-found |= {"home": str(home()), "package": groundup.__file__, "embedder": str(hub.fetch(hub.EMBEDDING_MODEL))}
+found |= {"home": str(home()), "package": groundup.__file__, "embedder": str(hub.fetch(model_files.EMBEDDING_MODEL))}
 found["writable"] = [os.access(os.path.dirname(found[name]), os.W_OK) for name in ("package", "embedder")]
 """
 
@@ -120,8 +123,8 @@ def assert_separate(machine, first, second):
 
 
 def test_two_learners_keep_their_own_work(machine):
-    model = machine / "opt" / "models" / f"models--{hub.EMBEDDING_MODEL.replace('/', '--')}"
-    snapshot = model / "snapshots" / hub.REVISIONS[hub.EMBEDDING_MODEL]
+    model = machine / "opt" / "models" / f"models--{model_files.EMBEDDING_MODEL.replace('/', '--')}"
+    snapshot = model / "snapshots" / model_files.REVISIONS[model_files.EMBEDDING_MODEL]
     snapshot.mkdir(parents=True)
     for name in ("config.json", "tokenizer_config.json", "model.safetensors"):
         (snapshot / name).touch()
@@ -266,7 +269,7 @@ class Hub:
 @pytest.mark.skipif(not shutil.which("npm"), reason="JupyterHub's proxy needs Node.js")
 def test_a_real_hub_with_the_documented_configuration(machine):
     install_hub(machine)
-    embedder = hub.fetch(hub.EMBEDDING_MODEL).parents[1]
+    embedder = hub.fetch(model_files.EMBEDDING_MODEL).parents[1]
     shutil.copytree(embedder, machine / "opt" / "models" / embedder.name)
     embedding = f"""{WORK}
 from groundup.workspace.unsaved import is_served

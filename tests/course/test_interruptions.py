@@ -12,7 +12,8 @@ import pytest
 from groundup import GroundupError
 from groundup.authoring.build import CHECKOUT, find_lessons
 from groundup.authoring.notebooks import expand
-from groundup.models import consent, hub
+from groundup.models import hub
+from groundup.models.hub import consent
 
 RESTART = re.compile(r"restart the kernel(?: now)?, run the first (?:code )?cell( and the exercise)?")
 RESTARTING = [lesson for lesson in find_lessons(CHECKOUT) if RESTART.search(lesson.read_text(encoding="utf-8"))]

@@ -15,7 +15,8 @@ from groundup.authoring.recorder import needs_by_lesson
 from groundup.checks.catalog import course_order, lesson_files
 from groundup.documents import load
 from groundup.exam import reference_program
-from groundup.models import hub, recordings
+from groundup.models.hub import model_files
+from groundup.models.replay import recordings
 
 MESSAGES = recordings.read_lines(recordings.FOLDER / "messages.jsonl")
 LABEL = re.compile(
@@ -121,7 +122,7 @@ def hidden_lines(messages, printed):
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_every_line_of_every_prompt_is_in_a_lesson(lesson, replay_only):
     requests = requests_of(lesson)
-    assert {request["model"] for request in requests} <= {f"local:{hub.DEFAULT_CHAT_MODEL}"}
+    assert {request["model"] for request in requests} <= {f"local:{model_files.DEFAULT_CHAT_MODEL}"}
     messages = [MESSAGES[key] for request in requests for key in request["messages"]]
     assert hidden_lines(messages, printed_by(lesson)) == []
 

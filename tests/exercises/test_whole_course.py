@@ -13,7 +13,8 @@ from jupyter_client.manager import start_new_kernel
 from groundup.authoring.markers import source_of
 from groundup.checks.catalog import by_lesson
 from groundup.checks.saved import SOLVED
-from groundup.models.hub import EMBEDDING_MODEL, fetch
+from groundup.models.hub import fetch
+from groundup.models.hub.model_files import EMBEDDING_MODEL
 from groundup.state.extras import require_extra
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"

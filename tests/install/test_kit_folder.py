@@ -15,12 +15,21 @@ from huggingface_hub import constants
 
 from groundup.classroom import course_wheel, kit_start, wheels
 from groundup.cli import main
-from groundup.models import hub
+from groundup.models.hub import model_files
+from groundup.models.hub.model_files import (
+    DEFAULT_CHAT_MODEL,
+    EMBEDDING_MODEL,
+    GGUF_FILE,
+    READY_MADE,
+    RERANKER_MODEL,
+    REVISIONS,
+    SOURCE_MODEL,
+)
 from groundup.models.tokens import tokenizer_file
 from groundup.state.errors import GroundupError
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "formats" / "kit_v1"
-LARGE_MODELS = [hub.DEFAULT_CHAT_MODEL]
+LARGE_MODELS = [DEFAULT_CHAT_MODEL]
 MODEL_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "1_Pooling/config.json"]
 TORCH = "wheels/torch-2-cp312-cp312-windows.whl"
 
@@ -47,11 +56,11 @@ def room(tmp_path, monkeypatch, capsys, pretend):
     """A teacher's computer with every model on it, a stick, and a learner's Windows laptop with Python 3.12."""
     root = tmp_path.resolve()
     room = SimpleNamespace(stick=root / "my stick" / "kit", home=root / "Zoë" / "groundup-course", launched=None)
-    files = dict.fromkeys([hub.EMBEDDING_MODEL, hub.RERANKER_MODEL], MODEL_FILES)
-    for model, names in (files | {hub.READY_MADE: [hub.GGUF_FILE], hub.SOURCE_MODEL: ["tokenizer.json"]}).items():
+    files = dict.fromkeys([EMBEDDING_MODEL, RERANKER_MODEL], MODEL_FILES)
+    for model, names in (files | {READY_MADE: [GGUF_FILE], SOURCE_MODEL: ["tokenizer.json"]}).items():
         cached = root / "teacher" / f"models--{model.replace('/', '--')}"
         for name in [*names, "onnx/config.json", "pytorch_model.bin"]:
-            file = write(cached / "snapshots" / hub.REVISIONS[model] / name, f"{model} {name}")
+            file = write(cached / "snapshots" / REVISIONS[model] / name, f"{model} {name}")
             if os.name == "posix":  # as the real cache does
                 file.symlink_to(file.replace(cached / name.replace("/", "-")))
     monkeypatch.setattr(wheels, "download", toy_download)
@@ -86,8 +95,8 @@ def test_a_learner_gets_their_own_wheels_and_the_embedder_and_the_stick_is_untou
     wheel_files = {TORCH, "wheels/pip-9-py3-none-any.whl", "wheels/groundup-1-py3-none-any.whl"}
     assert snapshot(room.home).keys() == {"start.py", "requirements.txt", "from-kit.txt", *wheel_files}
     assert (room.home / "requirements.txt").read_text(encoding="utf-8") == "--no-index\npip==9\ntorch==2\n"
-    assert snapshot(hub.on_disk(hub.EMBEDDING_MODEL)).keys() == set(MODEL_FILES)
-    assert not any(hub.on_disk(model) for model in LARGE_MODELS)
+    assert snapshot(model_files.on_disk(EMBEDDING_MODEL)).keys() == set(MODEL_FILES)
+    assert not any(model_files.on_disk(model) for model in LARGE_MODELS)
     assert tokenizer_file().is_relative_to(kit_start.model_cache())
     assert snapshot(room.stick) == before
     assert "Copying" not in room.start()[1]
@@ -103,9 +112,9 @@ def test_a_kit_suits_a_fat_stick(room):
 def test_the_chat_model_comes_unless_the_learner_declines(room):
     room.make("--chat-model")
     room.start("--no-chat-model")
-    assert hub.on_disk(hub.RERANKER_MODEL) and not hub.on_disk(hub.DEFAULT_CHAT_MODEL)
+    assert model_files.on_disk(RERANKER_MODEL) and not model_files.on_disk(DEFAULT_CHAT_MODEL)
     room.start()
-    assert all(hub.on_disk(model) for model in LARGE_MODELS)
+    assert all(model_files.on_disk(model) for model in LARGE_MODELS)
 
 
 def test_every_damaged_file_is_named_and_building_again_mends_them(room):
@@ -117,7 +126,7 @@ def test_every_damaged_file_is_named_and_building_again_mends_them(room):
         status, said = room.start(*arguments)
         assert (status, room.launched) == (1, None)
         assert re.findall(r"^  (\S+)$", said, re.MULTILINE) == [TORCH, weights.relative_to(room.stick).as_posix()]
-    assert hub.on_disk(hub.EMBEDDING_MODEL) is None
+    assert model_files.on_disk(EMBEDDING_MODEL) is None
     room.make()
     assert room.start("--verify")[0] == room.start()[0] == 0
 
@@ -126,19 +135,19 @@ def test_a_model_with_a_damaged_small_file_does_not_count_as_there(room):
     room.make("--chat-model")
     write(next(room.stick.glob("models/*all-MiniLM*/**/tokenizer.json")), "spoiled")
     assert room.start()[0] == 1
-    assert hub.on_disk(hub.EMBEDDING_MODEL) is None and hub.on_disk(hub.RERANKER_MODEL)
+    assert model_files.on_disk(EMBEDDING_MODEL) is None and model_files.on_disk(RERANKER_MODEL)
 
 
 def test_a_kit_has_the_pinned_revisions_and_leaves_others_alone(room, tmp_path):
-    model = f"models--{hub.EMBEDDING_MODEL.replace('/', '--')}"
+    model = f"models--{EMBEDDING_MODEL.replace('/', '--')}"
     for cache in ("teacher", "learner"):
         write(tmp_path / cache / model / "refs/main", "newer")
         for name in MODEL_FILES:
             write(tmp_path / cache / model / "snapshots/newer" / name, "newer")
     room.make()
     assert room.start()[0] == 0
-    assert [path.name for path in room.stick.glob(f"models/{model}/*/*")] == [hub.REVISIONS[hub.EMBEDDING_MODEL]]
-    assert hub.on_disk(hub.EMBEDDING_MODEL).name == hub.REVISIONS[hub.EMBEDDING_MODEL]
+    assert [path.name for path in room.stick.glob(f"models/{model}/*/*")] == [REVISIONS[EMBEDDING_MODEL]]
+    assert model_files.on_disk(EMBEDDING_MODEL).name == REVISIONS[EMBEDDING_MODEL]
     assert (tmp_path / "learner" / model / "refs/main").read_bytes() == b"newer"
 
 
@@ -237,7 +246,7 @@ def test_a_computer_that_no_kit_could_serve_is_told_before_the_copy(room, preten
     pretend(**changes)
     status, said = room.start(*options)
     assert status == 1 and words in said and "--online" not in said
-    assert not room.home.exists() and not any(Path.cwd().iterdir()) and not hub.on_disk(hub.EMBEDDING_MODEL)
+    assert not room.home.exists() and not any(Path.cwd().iterdir()) and not model_files.on_disk(EMBEDDING_MODEL)
 
 
 def test_a_kit_upgrades_an_install_that_works_whatever_starts_it(room, pretend, monkeypatch):
@@ -260,7 +269,7 @@ def test_online_takes_only_the_course_and_the_models_from_the_kit(room):
     assert room.start("--online")[0] == 0
     assert [path.name for path in room.home.glob("wheels/*")] == ["groundup-1-py3-none-any.whl"]
     assert "\ntorch==" in (room.home / "requirements.txt").read_text(encoding="utf-8")
-    assert hub.on_disk(hub.EMBEDDING_MODEL)
+    assert model_files.on_disk(EMBEDDING_MODEL)
 
 
 def test_neither_end_takes_over_a_folder_that_is_in_use(room, tmp_path):

@@ -12,7 +12,8 @@ from packaging.requirements import Requirement
 
 from groundup.classroom import course_wheel
 from groundup.state.errors import GroundupError
-from groundup.workspace import folder as workspace
+from groundup.state.paths import FIRST_LESSON
+from groundup.workspace.folder import COURSE_FILES
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -34,7 +35,7 @@ def test_the_wheel_has_the_code_the_data_and_the_course(built_wheel):
         return {path.relative_to(ROOT).as_posix() for glob in patterns for path in ROOT.glob(glob) if path.is_file()}
 
     assert names >= files("groundup/**/*.py", "groundup/data/*/[!.]*", "acme_datasets.py")
-    course = files(*workspace.COURSE_FILES, *course_wheel.SET_UP_FILES)
+    course = files(*COURSE_FILES, *course_wheel.SET_UP_FILES)
     assert names >= {f"groundup/course/{name}" for name in course}
     solutions = {name for name in names if name.startswith("groundup/course/solutions/")}
     assert len(solutions - {"groundup/course/solutions/agent.py"}) == len(files("lessons/*.md")) == len(solutions) - 1
@@ -61,7 +62,7 @@ def test_a_learners_notebooks_stay_out_of_a_kit(used_checkout, tmp_path, monkeyp
     (tmp_path / "notebooks/Untitled.ipynb").write_text("my work", encoding="utf-8")
     monkeypatch.setattr("groundup.state.paths.PACKAGE", tmp_path / "groundup")
     assert [name for name in contents(course_wheel.pack(tmp_path)) if "Untitled" in name] == []
-    (tmp_path / workspace.FIRST_LESSON).write_text(json.dumps({"cells": [{"execution_count": 1}]}), encoding="utf-8")
+    (tmp_path / FIRST_LESSON).write_text(json.dumps({"cells": [{"execution_count": 1}]}), encoding="utf-8")
     with pytest.raises(GroundupError, match="00_start_here.ipynb has somebody's work"):
         course_wheel.pack(tmp_path)
 

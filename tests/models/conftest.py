@@ -3,17 +3,20 @@ from dataclasses import replace
 import pytest
 from scripted_server import KEY, KEY_SETTINGS, scripted_server
 
-from groundup.models import hub, providers, remote, spending
+from groundup.models import hub
+from groundup.models.hub import model_files
+from groundup.models.remote import model as remote
+from groundup.models.remote import providers, spending
 
 
 @pytest.fixture(scope="session")
 def small_gguf(tmp_path_factory):
     """The 135M model, converted as the default one is."""
-    from groundup.models.quantize import quantizer, write_gguf
+    from groundup.models.hub.quantize import quantizer, write_gguf
 
     quantize = quantizer() or pytest.skip("this system's build of llama.cpp exports no quantizer")
     file = tmp_path_factory.mktemp("gguf") / "small.gguf"
-    write_gguf(hub.fetch(hub.TEST_CHAT_MODEL), file, quantize)
+    write_gguf(hub.fetch(model_files.TEST_CHAT_MODEL), file, quantize)
     return file
 
 

@@ -10,7 +10,8 @@ from types import SimpleNamespace
 import pytest
 from json_handler import JSONHandler
 
-from groundup.models import ask, providers
+from groundup.models import ask
+from groundup.models.remote import providers
 from groundup.state.errors import GroundupError
 
 KEY = "sk-test-5ecret0123456789"

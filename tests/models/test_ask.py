@@ -6,9 +6,11 @@ import pytest
 
 from acme_datasets import MINI_CORPUS
 from groundup import GroundupError, Scripted, ask, embed, model_tokens, use_model
-from groundup.models import hub, recordings
+from groundup.models import hub
 from groundup.models.chat import NoRecording
 from groundup.models.choice import Choice, choose
+from groundup.models.hub import model_files
+from groundup.models.replay import recordings
 from groundup.models.request import Reply, Request, TokenRequest
 from groundup.state.notices import GroundupWarning
 
@@ -135,7 +137,7 @@ def test_every_shipped_reply_is_filed_under_its_own_request():
     for key, record in recordings.shipped("replies").items():
         sent = [{"role": messages[k]["role"], "content": messages[k]["content"]} for k in record["messages"]]
         settings = record["max_tokens"], record["temperature"], record["stop"], record["seed"]
-        assert record["model"] == f"local:{hub.DEFAULT_CHAT_MODEL}"
+        assert record["model"] == f"local:{model_files.DEFAULT_CHAT_MODEL}"
         form = TokenRequest if "count" in record else Request
         assert form(record["model"], sent, *settings).key == key
 
@@ -159,7 +161,7 @@ def test_embed_takes_only_text(value):
 
 
 def test_a_downloaded_model_needs_no_network():
-    hub.fetch(hub.EMBEDDING_MODEL)
+    hub.fetch(model_files.EMBEDDING_MODEL)
     code = """import sys
 def forbid(event, args):
     if event in ("socket.connect", "socket.getaddrinfo"):

@@ -3,8 +3,10 @@
 import pytest
 from scripted_server import both_sdks, error_from, every_provider, reply
 
-from groundup.models import ask, ask_with_tools, recordings, spending
-from groundup.models.cut_prompts import MARGIN, fewest_tokens
+from groundup.models import ask, ask_with_tools
+from groundup.models.remote import spending
+from groundup.models.remote.cut_prompts import MARGIN, fewest_tokens
+from groundup.models.replay import recordings
 from groundup.state.errors import GroundupError
 
 SENTENCE = "The keeper of the lighthouse climbs the stairs at dusk, and trims the lamp. "

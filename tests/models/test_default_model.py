@@ -13,9 +13,10 @@ from types import SimpleNamespace
 import pytest
 
 from groundup.models import hub
+from groundup.models.hub import model_files
 
-READY = f"/{hub.READY_MADE}/resolve/{hub.REVISIONS[hub.READY_MADE]}/{hub.GGUF_FILE}"
-SOURCE = f"/{hub.SOURCE_MODEL}/resolve/{hub.REVISIONS[hub.SOURCE_MODEL]}/"
+READY = f"/{model_files.READY_MADE}/resolve/{model_files.REVISIONS[model_files.READY_MADE]}/{model_files.GGUF_FILE}"
+SOURCE = f"/{model_files.SOURCE_MODEL}/resolve/{model_files.REVISIONS[model_files.SOURCE_MODEL]}/"
 CONTENT = b"GGUF, ready-made"
 
 
@@ -46,7 +47,7 @@ def mirror(monkeypatch, tmp_path):
         code = f"""from groundup.models import default_model, hub
 default_model.SHA256 = {hashlib.sha256(CONTENT).hexdigest()!r}
 {before}
-print(hub.fetch(hub.DEFAULT_CHAT_MODEL))"""
+print(hub.fetch(model_files.DEFAULT_CHAT_MODEL))"""
         return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
@@ -82,18 +83,18 @@ def test_a_file_with_the_wrong_checksum_is_not_kept(mirror):
 def test_a_hub_in_trouble_does_not_start_the_larger_download(mirror):
     mirror.status = 400
     assert "could not be downloaded" in mirror.fetch().stderr
-    assert not [path for path in mirror.asked if hub.SOURCE_MODEL in path]
+    assert not [path for path in mirror.asked if model_files.SOURCE_MODEL in path]
 
 
 @pytest.fixture(scope="module")
 def weights():
     """The 135M model stands in for the 6 GB one. It comes from the real hub, before `mirror` hides that."""
-    return {path.name: path.read_bytes() for path in hub.fetch(hub.TEST_CHAT_MODEL).iterdir() if path.is_file()}
+    return {path.name: path.read_bytes() for path in hub.fetch(model_files.TEST_CHAT_MODEL).iterdir() if path.is_file()}
 
 
 def test_without_the_file_it_is_built_and_the_weights_are_not_kept(mirror, small_gguf, weights):
-    revision, api = hub.REVISIONS[hub.SOURCE_MODEL], f"/api/models/{hub.SOURCE_MODEL}"
-    about = {"id": hub.SOURCE_MODEL, "sha": revision, "siblings": [{"rfilename": name} for name in weights]}
+    revision, api = model_files.REVISIONS[model_files.SOURCE_MODEL], f"/api/models/{model_files.SOURCE_MODEL}"
+    about = {"id": model_files.SOURCE_MODEL, "sha": revision, "siblings": [{"rfilename": name} for name in weights]}
     tree = [{"type": "file", "path": name, "size": len(body), "oid": "0" * 40} for name, body in weights.items()]
     mirror.files = {SOURCE + name: body for name, body in weights.items()}
     mirror.files[f"{api}/revision/{revision}"] = json.dumps(about).encode()
@@ -101,7 +102,7 @@ def test_without_the_file_it_is_built_and_the_weights_are_not_kept(mirror, small
 
     in_a_notebook = "hub.consent.kernel = lambda: True; hub.consent.confirm = lambda question: '1.9 GB' in question"
     assert "HuggingFaceTB/SmolLM3-3B (6.2 GB)" in mirror.fetch(in_a_notebook).stderr.partition("NotDownloaded")[2]
-    assert not [path for path in mirror.asked if hub.SOURCE_MODEL in path]
+    assert not [path for path in mirror.asked if model_files.SOURCE_MODEL in path]
 
     done = mirror.fetch()
     assert "6.2 GB" in done.stderr
@@ -113,4 +114,4 @@ def test_without_the_file_it_is_built_and_the_weights_are_not_kept(mirror, small
 def test_a_system_that_cannot_build_it_says_so_before_the_download(mirror):
     said = mirror.fetch("from groundup.models import quantize; quantize.quantizer = lambda: None").stderr
     assert "cannot build the model itself" in said
-    assert not [path for path in mirror.asked if hub.SOURCE_MODEL in path]
+    assert not [path for path in mirror.asked if model_files.SOURCE_MODEL in path]

@@ -6,12 +6,13 @@ from unittest.mock import MagicMock
 import pytest
 
 from groundup import GroundupError
-from groundup.models import embedder, llama_cpp, reranker
-from groundup.models.device import device
+from groundup.models import embedder, reranker
+from groundup.models.local import llama_cpp
+from groundup.models.local.device import device
 
 
 def load_chat_model():
-    from groundup.models.transformers_model import TransformersModel
+    from groundup.models.local.transformers_model import TransformersModel
 
     return TransformersModel(".")
 

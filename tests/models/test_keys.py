@@ -16,8 +16,9 @@ from scripted_server import (
     scripted_server,
 )
 
-from groundup.models import ask, spending
-from groundup.models.providers import PROVIDERS, read_endpoint
+from groundup.models import ask
+from groundup.models.remote import spending
+from groundup.models.remote.providers import PROVIDERS, read_endpoint
 from groundup.stores.address import parse_address
 from groundup.workspace.doctor import provider as doctor
 from groundup.workspace.doctor.redaction import redact

@@ -17,8 +17,10 @@ from real_servers import TOOLS_TEMPLATE, program
 
 from acme_datasets import HANDBOOK, QA_EVAL_SET
 from groundup import GroundupError, ask, reference, set_today, use_model
-from groundup.models import chat_text, hub, llama_cpp, local, next_tokens
+from groundup.models import chat_text, hub, next_tokens
 from groundup.models.cancelling import cancellable
+from groundup.models.hub.model_files import DEFAULT_CHAT_MODEL, TEST_CHAT_MODEL
+from groundup.models.local import engines, llama_cpp
 from groundup.models.request import Request, TokenRequest
 
 FRANCE = "What is the capital of France?"
@@ -48,7 +50,7 @@ def test_a_gguf_file_answers_without_torch_and_says_nothing_else(small_gguf, mon
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux's build needs libgomp")
 def test_llama_cpp_needs_no_openmp_of_the_systems():
-    code = "from groundup.models.llama_cpp import binding; binding(); print(open('/proc/self/maps').read())"
+    code = "from groundup.models.local.llama_cpp import binding; binding(); print(open('/proc/self/maps').read())"
     mapped = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {Path(file).parts[-3] for file in mapped if "libgomp" in file} == {"torch"}
 
@@ -57,7 +59,7 @@ def test_a_library_that_is_missing_all_the_same_has_its_package_named(monkeypatc
     def fail():
         raise ImportError("libgomp.so.1: cannot open shared object file")
 
-    monkeypatch.setattr(llama_cpp, "_load_openmp", fail)
+    monkeypatch.setattr("groundup.models.llama_binding._load_openmp", fail)
     monkeypatch.setattr(sys, "platform", "linux")
     with pytest.raises(GroundupError, match="sudo apt install libgomp1"):
         llama_cpp.binding()
@@ -67,7 +69,10 @@ def test_the_converted_model_agrees_with_its_source(model):
     import torch
     import transformers
 
-    folder, text = hub.fetch(hub.TEST_CHAT_MODEL), "It rained 1,250 mm in Zürich. The days of the week are Monday,"
+    folder, text = (
+        hub.fetch(TEST_CHAT_MODEL),
+        "It rained 1,250 mm in Zürich. The days of the week are Monday,",
+    )
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     network = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
     best = network(**tokenizer(text, return_tensors="pt")).logits[0, -1].log_softmax(0).max(0)
@@ -145,11 +150,11 @@ def test_a_processor_without_avx2_is_told_before_any_download(monkeypatch):
     monkeypatch.setitem(np._core._multiarray_umath.__cpu_features__, "AVX2", False)
     monkeypatch.setattr(hub, "fetch", lambda _: pytest.fail("downloaded"))
     with pytest.raises(GroundupError, match="AVX2"):
-        llama_cpp.GgufModel(hub.DEFAULT_CHAT_MODEL)
+        llama_cpp.GgufModel(DEFAULT_CHAT_MODEL)
 
 
 def test_the_default_model_is_sent_chat_text_and_nothing_else(model, monkeypatch):
-    monkeypatch.setattr(model, "name", hub.DEFAULT_CHAT_MODEL)
+    monkeypatch.setattr(model, "name", DEFAULT_CHAT_MODEL)
     request = asking(FRANCE, max_tokens=1)
     sent = model.server.handle_completions({"prompt": chat_text(request.messages), "max_tokens": 1})
     assert model.write(request, lambda _: False).read == sent["usage"]["prompt_tokens"]
@@ -170,7 +175,7 @@ def test_the_first_tokens_begin_the_reply(model):
 
 
 def test_next_tokens_are_kept(model, monkeypatch):
-    monkeypatch.setattr(local, "load", lambda _: model)
+    monkeypatch.setattr(engines, "load", lambda _: model)
     first = next_tokens("The capital of France is", 3)
     assert list(first)[0] == " Paris" and len(first) == 3
     monkeypatch.setenv("GROUNDUP_REPLAY", "only")

@@ -31,7 +31,7 @@ def save_tiny_model(folder):
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
-    from groundup.models.transformers_model import TransformersModel
+    from groundup.models.local.transformers_model import TransformersModel
 
     save_tiny_model(folder := tmp_path_factory.mktemp("tiny"))
     return TransformersModel(str(folder))

@@ -14,7 +14,7 @@ def writing(request, tmp_path):
     import torch
     import transformers
 
-    from groundup.models.transformers_model import TransformersModel
+    from groundup.models.local.transformers_model import TransformersModel
 
     save_tiny_model(tmp_path)
     tokenizer = transformers.AutoTokenizer.from_pretrained(tmp_path)

@@ -2,8 +2,10 @@
 
 import pytest
 
-from groundup.models import chat_text, hub, llama_cpp, openings
+from groundup.models import chat_text
 from groundup.models.chat_template import opening_text
+from groundup.models.hub import model_files
+from groundup.models.local import llama_cpp, openings
 from groundup.models.request import Request
 from groundup.reference import worked_prompt
 
@@ -20,7 +22,7 @@ def start(small_gguf, monkeypatch):
 
     def new_engine():
         model, counts = llama_cpp.GgufModel(str(small_gguf)), []
-        model.name, stream = hub.DEFAULT_CHAT_MODEL, model._stream
+        model.name, stream = model_files.DEFAULT_CHAT_MODEL, model._stream
 
         def counted(handle, body):
             chunks = list(stream(handle, body))

@@ -9,6 +9,7 @@ from scripted_server import both_sdks, error_from, reply, scripted_server
 
 from groundup import GroundupError
 from groundup.models import ask, ask_with_tools, hub, proxies, tokens
+from groundup.models.hub import model_files
 
 ELSEWHERE = "http://room.invalid:8080/v1"
 SOCKS = [f"{scheme}://me:5ecret@127.0.0.1:1080" for scheme in ("socks", "socks4", "socks5", "socks5h")]
@@ -94,7 +95,7 @@ def test_a_proxy_that_is_down_is_named(use, monkeypatch):
     assert "through the proxy in HTTP_PROXY" in error_from()
 
 
-@pytest.mark.parametrize("download", [lambda: hub.fetch(hub.EMBEDDING_MODEL), tokens.tokenizer_file])
+@pytest.mark.parametrize("download", [lambda: hub.fetch(model_files.EMBEDDING_MODEL), tokens.tokenizer_file])
 @pytest.mark.parametrize("address", SOCKS)
 def test_a_download_names_it_too(monkeypatch, tmp_path, capsys, download, address):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))

@@ -24,8 +24,9 @@ from scripted_server import (
     reply,
 )
 
-from groundup.models import ask, ask_with_tools, retries, spending
+from groundup.models import ask, ask_with_tools
 from groundup.models.cancelling import cancellable
+from groundup.models.remote import retries, spending
 from groundup.state.notices import GroundupWarning
 from groundup.workspace.doctor import provider as doctor
 

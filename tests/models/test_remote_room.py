@@ -9,8 +9,8 @@ import pytest
 from room_server import PATIENCE_SECONDS, Bucket, Slots, room_server
 
 from groundup import ask, use_model
-from groundup.models.hub import DEFAULT_CHAT_MODEL
-from groundup.models.recordings import NoRecording
+from groundup.models.hub.model_files import DEFAULT_CHAT_MODEL
+from groundup.models.replay.recordings import NoRecording
 
 CLIENTS = 30
 RECORDED = "In one sentence, what is a rain gauge for?"

@@ -4,7 +4,8 @@ import pytest
 from real_servers import PATIENCE_SECONDS, ROOM_KEY, llama_server, ollama_server, program, transformers_serve
 
 from groundup.models import ask, ask_with_tools
-from groundup.models.hub import TEST_CHAT_MODEL, fetch
+from groundup.models.hub import fetch
+from groundup.models.hub.model_files import TEST_CHAT_MODEL
 from groundup.reference import run_native_agent
 from groundup.state.errors import GroundupError
 from groundup.state.notices import GroundupWarning

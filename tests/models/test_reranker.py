@@ -1,7 +1,7 @@
 import pytest
 
 from groundup.models import reranker
-from groundup.models.recordings import NoRecording, replay_only
+from groundup.models.replay.recordings import NoRecording, replay_only
 from groundup.models.reranker import relevance
 
 PASSAGE = "A tennis court costs $9 per hour."

@@ -9,7 +9,9 @@ from threading import Barrier
 import pytest
 from scripted_server import both_sdks, error_from, every_provider, failure, reply
 
-from groundup.models import ask, ask_with_tools, remote, spending
+from groundup.models import ask, ask_with_tools
+from groundup.models.remote import model as remote
+from groundup.models.remote import spending
 from groundup.workspace.doctor import provider as doctor
 
 TOOLS = [{"name": "now", "input_schema": {"type": "object"}}]

@@ -11,7 +11,9 @@ import openai
 import pytest
 from strict_server import StrictServer
 
-from groundup.models import ask_with_tools, providers, remote, spending
+from groundup.models import ask_with_tools
+from groundup.models.remote import model as remote
+from groundup.models.remote import providers, spending
 from groundup.models.tool_chat import REMOTE_TOKENS
 from groundup.reference import DOCUMENT_RULE, examples_in_blocks, handbook_functions, run_native_agent, tool_schema
 from groundup.state.errors import GroundupError

@@ -37,7 +37,7 @@ from groundup.reference import (
     run_with_memory,
     with_recall,
 )
-from groundup.reference.given.local_mem0 import open_mem0
+from groundup.reference.lesson19_mem0_setup import open_mem0
 from groundup.state.paths import home
 
 pytest.importorskip("langgraph.checkpoint.sqlite")  # importing mem0 here would turn its telemetry on
@@ -309,7 +309,7 @@ sys.addaudithook(no_sockets)
 from groundup.checks.toys import toy_vector
 from groundup.models.embedder import use_embedder
 from groundup.reference import *
-from groundup.reference.given.local_mem0 import load_mem0
+from groundup.reference.lesson19_mem0_setup import load_mem0
 
 load_mem0()
 sys.modules.update(spacy=Downloader("spacy"), fastembed=Downloader("fastembed"))
@@ -349,7 +349,7 @@ def test_mem0_alone_refuses_a_second_client_and_the_error_says_so(toy_embedder):
 
 
 def test_a_store_that_another_notebook_never_lets_go_is_named(toy_embedder, monkeypatch):
-    monkeypatch.setattr("groundup.reference.given.mem0_table.WAIT_SECONDS", 0.01)
+    monkeypatch.setattr("groundup.reference.lesson19_mem0.WAIT_SECONDS", 0.01)
     with Mem0Store("a").open(), pytest.raises(GroundupError, match="another notebook"):
         Mem0Store("a").all()
 

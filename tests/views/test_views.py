@@ -8,7 +8,7 @@ from groundup import Scripted, reference, use_model, views
 from groundup.experiments import by_kind, try_five
 from groundup.experiments.lesson02 import first_places
 from groundup.models import keeping_prompts
-from groundup.models.recordings import may_run_live
+from groundup.models.replay.recordings import may_run_live
 from groundup.reference import Answer, Run, Step, ToolCall, Verdict
 from groundup.views.widgets import WIDGET
 

@@ -18,8 +18,10 @@ import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
-from groundup.models import hub, providers, spending
+from groundup.models import hub
 from groundup.models.choice import Choice
+from groundup.models.hub import model_files
+from groundup.models.remote import providers, spending
 from groundup.workspace.doctor import jupyter, machine, models, packages, provider
 from groundup.workspace.doctor.findings import cause
 from groundup.workspace.doctor.redaction import redact
@@ -98,7 +100,7 @@ def test_a_healthy_machine_with_no_model_exits_0_and_tells_no_secret(server, tmp
     assert status == 0, report
     assert "5ecret" not in report and str(Path("~", ".env")) in report
     assert "made a slider" in report and "llama.cpp loads" in report
-    for name in (hub.EMBEDDING_MODEL, hub.RERANKER_MODEL, hub.DEFAULT_CHAT_MODEL):
+    for name in (model_files.EMBEDDING_MODEL, model_files.RERANKER_MODEL, model_files.DEFAULT_CHAT_MODEL):
         assert re.search(rf"^note +Models +{name} .* is not downloaded", report, re.MULTILINE)
     assert server.methods == ["GET"]
     assert not (home / ".groundup").exists() and not (home / "models").exists()
@@ -134,7 +136,7 @@ def test_it_still_reports_when_numpy_is_broken(tmp_path):
 
 @pytest.mark.full
 def test_the_speed_of_a_real_model_is_measured_and_nothing_is_cached():
-    hub.fetch(hub.EMBEDDING_MODEL), hub.fetch(SMALL_MODEL)
+    hub.fetch(model_files.EMBEDDING_MODEL), hub.fetch(SMALL_MODEL)
     status, report = doctor(GROUNDUP_MODEL=f"local:{SMALL_MODEL}", GROUNDUP_REPLAY="only")
     print(report)
     assert status == 0
@@ -222,10 +224,10 @@ def test_a_gguf_file_that_is_gone_or_damaged_is_a_problem(tmp_path, monkeypatch)
     Path("mine.gguf").write_bytes(b"GGUF")
     assert not said(models.files())
     monkeypatch.delenv("GROUNDUP_MODEL")
-    cut_short = tmp_path / "model" / "snapshots" / "revision" / hub.GGUF_FILE
+    cut_short = tmp_path / "model" / "snapshots" / "revision" / model_files.GGUF_FILE
     cut_short.parent.mkdir(parents=True)
     cut_short.write_bytes(b"GGUF")
-    monkeypatch.setattr(hub, "on_disk", {hub.DEFAULT_CHAT_MODEL: cut_short}.get)
+    monkeypatch.setattr(model_files, "on_disk", {model_files.DEFAULT_CHAT_MODEL: cut_short}.get)
     assert f"Delete {tmp_path / 'model'}," in said(models.files())
 
 

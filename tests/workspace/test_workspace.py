@@ -12,9 +12,9 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from groundup.state import paths
 from groundup.state.errors import GroundupError
 from groundup.state.paths import FIRST_LESSON
-from groundup.workspace import folder as workspace
 from groundup.workspace import lab
 from groundup.workspace.folder import prepare_workspace
 
@@ -69,7 +69,7 @@ def test_a_new_workspace_is_closed_to_others_and_of_an_old_one_only_the_state(mi
 
 
 def test_an_installed_package_carries_its_own_copy(mine):
-    write_course(workspace.PACKAGE / "course", "from the wheel")
+    write_course(paths.PACKAGE / "course", "from the wheel")
     prepare_workspace(mine)
     assert contents(mine) == dict.fromkeys(FILES, "from the wheel")
 
@@ -157,9 +157,10 @@ def test_the_real_jupyterlab_opens_at_the_first_lesson_and_stops_on_ctrl_c(mine,
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
     program = (
-        "import pathlib, signal, sys; from groundup.classroom import lab, workspace\n"
+        "import pathlib, signal, sys; from groundup.workspace import lab\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "workspace.PACKAGE = pathlib.Path(sys.argv[1])\n"
+        "from groundup.state import paths\n"
+        "paths.PACKAGE = pathlib.Path(sys.argv[1])\n"
         "sys.exit(lab.open_lab(pathlib.Path(sys.argv[2]), sys.argv[3:]))"
     )
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port", str(port), "--IdentityProvider.token=t"]

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from groundup.checks.spec import Case, Exercise, Raises, Where, when
 from groundup.reference import Attempt, Verdict
-from groundup.reference.given.graph_parts import load_langgraph
-from groundup.reference.given.local_mem0 import load_mem0
+from groundup.reference.lesson19_graph import load_langgraph
+from groundup.reference.lesson19_mem0_setup import load_mem0
 from groundup.state.errors import GroundupError
 
 Item = TypeVar("Item")

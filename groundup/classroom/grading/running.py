@@ -12,7 +12,8 @@ import psutil
 from groundup.checks.catalog import by_lesson
 from groundup.classroom.grading.submissions import Submission
 from groundup.exam import stages
-from groundup.models.hub import EMBEDDING_MODEL, fetch
+from groundup.models.hub import fetch
+from groundup.models.hub.model_files import EMBEDDING_MODEL
 from groundup.reference.given.sandbox import supervise
 from groundup.state.errors import GroundupError
 from groundup.state.extras import require_extra

@@ -99,7 +99,7 @@ def memory_bytes() -> tuple[int, int]:
 
 
 def processor() -> Iterator[Finding]:
-    from groundup.models.device import device, device_setting
+    from groundup.models.local.device import device, device_setting
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     place = {"cuda": "an NVIDIA GPU", "mps": "Apple's GPU", "cpu": "the processor"}[device()]
@@ -109,8 +109,8 @@ def processor() -> Iterator[Finding]:
 
 
 def engine() -> Iterator[Finding]:
-    from groundup.models.device import device_setting
-    from groundup.models.llama_cpp import binding
+    from groundup.models.llama_binding import binding
+    from groundup.models.local.device import device_setting
 
     try:
         llama_cpp = binding()

@@ -19,37 +19,38 @@ MEMORY_PER_BYTE = 1.5  # of weights, while the model runs
 
 
 def files() -> Iterator[Finding]:
-    from groundup.models import hub
+    from groundup.models.hub import model_files
 
     chat = _local_chat_model()
     later = "It is downloaded when first needed. Before a day without wifi,"
     advice = {
-        hub.EMBEDDING_MODEL: f'{later} run embed("a new text") in lesson 03, which needs it.',
-        hub.RERANKER_MODEL: f"{later} run `groundup ask` on a document of your own.",
+        model_files.EMBEDDING_MODEL: f'{later} run embed("a new text") in lesson 03, which needs it.',
+        model_files.RERANKER_MODEL: f"{later} run `groundup ask` on a document of your own.",
         chat: f'{later} run ask("A new question") in a notebook.',
     }
-    if chat == hub.DEFAULT_CHAT_MODEL:
+    if chat == model_files.DEFAULT_CHAT_MODEL:
         advice[chat] = f"The lessons replay its recorded replies without it. {advice[chat]}"
     needed = 0.0
     for name in advice:
-        if found := hub.on_disk(name):
+        if found := model_files.on_disk(name):
             yield _whole_file(name, found) if found.is_file() else _whole(name, found)
         elif name.lower().endswith(".gguf"):
             yield problem(f"There is no file {name}.", "Correct GROUNDUP_MODEL in .env.")
-        elif not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", hub.locate(name)[0]):
+        elif not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", model_files.locate(name)[0]):
             yield problem(f"There is no folder {name}.", "Correct GROUNDUP_MODEL in .env.")
         else:
-            amount, _, unit = hub.SIZES.get(name, "0 MB").partition(" ")
+            amount, _, unit = model_files.SIZES.get(name, "0 MB").partition(" ")
             needed += float(amount) * (1e9 if unit == "GB" else 1e6)
-            yield note(f"{name} ({hub.SIZES.get(name, 'size unknown')}) is not downloaded.", advice[name])
+            yield note(f"{name} ({model_files.SIZES.get(name, 'size unknown')}) is not downloaded.", advice[name])
     if needed:
         yield from _obstacles_to_download(needed)
 
 
 def embedder() -> Iterator[Finding]:
-    from groundup.models import embed, hub
+    from groundup.models import embed
+    from groundup.models.hub import model_files
 
-    if not hub.on_disk(hub.EMBEDDING_MODEL):
+    if not model_files.on_disk(model_files.EMBEDDING_MODEL):
         yield note("Not run: it is not downloaded.")
         return
     os.environ["GROUNDUP_REPLAY"] = "off"
@@ -59,11 +60,13 @@ def embedder() -> Iterator[Finding]:
 
 def speed() -> Iterator[Finding]:
     """Talks to the model itself, so that no reply comes from a cache or goes into one."""
-    from groundup.models import hub, local
+    from groundup.models.hub import model_files
+    from groundup.models.local import engines
+    from groundup.models.local.base import Usage
     from groundup.models.request import Request
 
     name = _local_chat_model()
-    if not (found := hub.on_disk(name)):
+    if not (found := model_files.on_disk(name)):
         yield note(f"Not measured: {name} is not downloaded.")
         return
     weights = [found] if found.is_file() else found.glob("*.safetensors")
@@ -72,9 +75,9 @@ def speed() -> Iterator[Finding]:
         yield note(f"Not measured: {name} needs about {size(needed)} of free memory.", "Close other programs.")
         return
     started = perf_counter()
-    model = local.load(name)
+    model = engines.load(name)
 
-    def run(messages: list[dict[str, str]], max_tokens: int) -> local.Usage:
+    def run(messages: list[dict[str, str]], max_tokens: int) -> Usage:
         return model.write(Request(name, messages, max_tokens), lambda _text: False)
 
     story = [{"role": "user", "content": "Write a long story about a lighthouse."}]
@@ -95,7 +98,7 @@ def speed() -> Iterator[Finding]:
 def _local_chat_model() -> str:
     """Return the chosen model if it is local, and else the default, which is what a room falls back on."""
     from groundup.models.choice import choose
-    from groundup.models.hub import DEFAULT_CHAT_MODEL
+    from groundup.models.hub.model_files import DEFAULT_CHAT_MODEL
 
     try:
         choice = choose()
@@ -105,7 +108,7 @@ def _local_chat_model() -> str:
 
 
 def _whole_file(name: str, file: Path) -> Finding:
-    from groundup.models.hub import DEFAULT_CHAT_MODEL
+    from groundup.models.hub.model_files import DEFAULT_CHAT_MODEL
 
     try:
         with file.open("rb") as content:

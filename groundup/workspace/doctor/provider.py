@@ -14,7 +14,7 @@ from groundup.state.text import decode
 from groundup.workspace.doctor.findings import Finding, note, ok, problem, refusal
 
 if TYPE_CHECKING:
-    from groundup.models.providers import Endpoint
+    from groundup.models.remote.providers import Endpoint
 
 NAMES = (
     *("MODEL", "BASE_URL", "ROOM_KEY", "GATEWAY_KEY", "MAX_CALLS", "TIMEOUT", "RETRY_SECONDS"),
@@ -24,9 +24,9 @@ LONGEST_WAIT = 120.0
 
 
 def settings() -> Iterator[Finding]:
-    from groundup.models.recordings import replay_mode
-    from groundup.models.retries import patience
-    from groundup.models.spending import max_calls
+    from groundup.models.remote.retries import patience
+    from groundup.models.remote.spending import max_calls
+    from groundup.models.replay.recordings import replay_mode
     from groundup.state.settings import from_file
 
     from_file()  # raises if .env cannot be read
@@ -64,8 +64,8 @@ def _file_faults(path: Path) -> Iterator[Finding]:
 def connection(call: bool) -> Iterator[Finding]:
     """A server that costs nothing is sent one short request. One that may charge gets it only if `call` says so."""
     from groundup.models.choice import choose
-    from groundup.models.providers import GATEWAY_KEY, read_endpoint
     from groundup.models.proxies import proxy_setting
+    from groundup.models.remote.providers import GATEWAY_KEY, read_endpoint
     from groundup.state.settings import setting
 
     choice = choose()
@@ -92,8 +92,8 @@ def connection(call: bool) -> Iterator[Finding]:
 def _try(endpoint: "Endpoint", send: bool) -> Finding:
     from dataclasses import replace
 
-    from groundup.models.failures import CallFailed
-    from groundup.models.remote import RemoteModel
+    from groundup.models.remote.failures import CallFailed
+    from groundup.models.remote.model import RemoteModel
     from groundup.models.request import Request
 
     os.environ["GROUNDUP_RETRY_SECONDS"] = "0"

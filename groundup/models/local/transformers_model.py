@@ -5,9 +5,9 @@ from typing import Any
 import torch
 import transformers
 
-from groundup.models.device import device
 from groundup.models.hub import fetch
-from groundup.models.local import Listener, LocalModel, Usage
+from groundup.models.local.base import Listener, LocalModel, Usage
+from groundup.models.local.device import device
 from groundup.models.request import Request, TokenRequest, Tokens
 from groundup.models.thinking import CLOSING, OPENING
 from groundup.state.errors import GroundupError

@@ -11,9 +11,9 @@ from typing import Any
 from filelock import FileLock
 
 from groundup.models.request import digest
-from groundup.reference.given.local_mem0 import load_mem0, open_mem0
 from groundup.reference.given.memory_table import _frozen
 from groundup.reference.given.types import Memory
+from groundup.reference.lesson19_mem0_setup import load_mem0, open_mem0
 from groundup.state.database import WAIT_SECONDS
 from groundup.state.errors import GroundupError
 from groundup.state.paths import home, private_folder

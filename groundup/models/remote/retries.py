@@ -2,7 +2,7 @@
 
 from random import SystemRandom
 
-from groundup.models.failures import Failure
+from groundup.models.remote.failures import Failure
 from groundup.state.errors import GroundupError
 from groundup.state.notices import duration
 from groundup.state.settings import setting

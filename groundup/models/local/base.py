@@ -1,12 +1,10 @@
-"""A chat model in this process: what both engines share, and the choice between them."""
+"""What both engines share: stop strings, thinking, and showing a reply as it grows."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
-from groundup.models import hub
 from groundup.models.cancelling import stop_if_cancelled
 from groundup.models.request import Reply, Request, TokenRequest, Tokens, cut_at_stop, first_word, opens_with_a_word
 from groundup.models.thinking import THINKING_TOKENS, without_thinking
@@ -78,15 +76,3 @@ class LocalModel(ABC):
         if answer != text and (not answer.strip() or not (finished or self._thinks)):
             return None
         return Reply(cut_at_stop(answer, request.stop).strip(), truncated=not finished)
-
-
-@lru_cache(maxsize=1)
-def load(name: str) -> LocalModel:
-    """Return the model, loading it once for each process."""
-    if hub.is_gguf(name):
-        from groundup.models.llama_cpp import GgufModel
-
-        return GgufModel(name)
-    from groundup.models.transformers_model import TransformersModel
-
-    return TransformersModel(name)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from groundup.models import recordings
 from groundup.models.cancelling import stop_if_cancelled
+from groundup.models.replay import recordings
 from groundup.state.notices import progress
 
 

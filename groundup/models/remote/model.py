@@ -8,12 +8,13 @@ from json import JSONDecodeError
 from time import sleep
 from typing import Any
 
-from groundup.models import spending, thinking
+from groundup.models import thinking
 from groundup.models.blocks import ToolRequest, Turn
 from groundup.models.cancelling import stop_if_cancelled
-from groundup.models.cut_prompts import cut_prompt
-from groundup.models.dialects import AnthropicDialect, Completion, Dialect, OpenAIDialect
-from groundup.models.failures import (
+from groundup.models.remote import spending
+from groundup.models.remote.cut_prompts import cut_prompt
+from groundup.models.remote.dialects import AnthropicDialect, Completion, Dialect, OpenAIDialect
+from groundup.models.remote.failures import (
     NO_TOOLS_WHILE_THINKING,
     TOO_FEW_TOKENS,
     CallFailed,
@@ -22,9 +23,9 @@ from groundup.models.failures import (
     quote,
     unreadable,
 )
-from groundup.models.providers import Endpoint, read_endpoint
+from groundup.models.remote.providers import Endpoint, read_endpoint
+from groundup.models.remote.retries import Retries
 from groundup.models.request import Reply, Request, TokenRequest, Tokens, cut_at_stop, first_word, opens_with_a_word
-from groundup.models.retries import Retries
 from groundup.models.thinking import THINKING_TOKENS
 from groundup.state.errors import GroundupError
 from groundup.state.notices import duration, notice

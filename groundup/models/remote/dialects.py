@@ -5,8 +5,8 @@ from typing import Any, Protocol
 
 from groundup.models import openai_form
 from groundup.models.blocks import Block, BlockMessage, ToolRequest, Turn, as_function, blocks_of, input_object, of_type
-from groundup.models.clients import client_for
-from groundup.models.providers import Endpoint
+from groundup.models.remote.clients import client_for
+from groundup.models.remote.providers import Endpoint
 from groundup.models.request import Request, TokenRequest
 from groundup.models.thinking import CLOSING, OPENING, without_thinking
 

@@ -13,7 +13,7 @@ import numpy as np
 from gguf import GGMLQuantizationType as Type
 from safetensors import safe_open
 
-from groundup.models.llama_cpp import binding
+from groundup.models.llama_binding import binding
 from groundup.state.notices import progress
 
 # By transformers' name for a kind of model: llama.cpp's name, and its rule for splitting text before tokenizing.

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
-from groundup.models.providers import GATEWAY_KEY, PROVIDERS, ROOM_KEY, Endpoint
 from groundup.models.proxies import proxy_setting
+from groundup.models.remote.providers import GATEWAY_KEY, PROVIDERS, ROOM_KEY, Endpoint
 from groundup.state.errors import GroundupError
 from groundup.state.text import printable
 

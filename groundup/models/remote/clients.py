@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from groundup.models.providers import Endpoint
 from groundup.models.proxies import connecting_to
+from groundup.models.remote.providers import Endpoint
 from groundup.state.errors import GroundupError
 
 CONNECT_SECONDS = 10.0

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from groundup.models.blocks import blocks_of, of_type, result_text, text_of
-from groundup.models.failures import Failure
-from groundup.models.providers import Endpoint
+from groundup.models.remote.failures import Failure
+from groundup.models.remote.providers import Endpoint
 from groundup.models.thinking import without_thinking
 
 MARGIN = 0.8  # for a tokenizer that joins common words

@@ -1,13 +1,9 @@
 """A model in a GGUF file, run by llama.cpp's server inside this process."""
 
-import ctypes
 import os
-import platform
 import secrets
-import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from importlib.util import find_spec
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
@@ -16,9 +12,11 @@ from typing import Any
 from groundup.models import hub
 from groundup.models.cancelling import stop_if_cancelled
 from groundup.models.chat_template import chat_text
-from groundup.models.device import device_setting
-from groundup.models.local import Listener, LocalModel, Usage
-from groundup.models.openings import Openings
+from groundup.models.hub import model_files
+from groundup.models.llama_binding import binding
+from groundup.models.local.base import Listener, LocalModel, Usage
+from groundup.models.local.device import device_setting
+from groundup.models.local.openings import Openings
 from groundup.models.request import Request, TokenRequest, Tokens
 from groundup.models.thinking import CLOSING, OPENING
 from groundup.state.errors import GroundupError
@@ -28,38 +26,6 @@ WINDOW = 8192  # tokens; the default model's take 74 kB each
 PROMPT_CACHE_MB = 768  # holds the openings of several roles, so that taking turns does not mean reading each again
 BATCH = 128  # tokens read between two chances to interrupt
 ONE_TOKEN: dict[str, Any] = {"max_tokens": 1, "temperature": 0}
-SYSTEM_NEEDS = {
-    "linux": "It needs the system's OpenMP library: `sudo apt install libgomp1`, or `sudo dnf install libgomp`. ",
-    "win32": "It needs Microsoft's Visual C++ runtime. ",
-}
-
-
-def binding() -> Any:
-    """Return llama.cpp. On a processor that it was not built for, it would kill the kernel with no message."""
-    from numpy._core._multiarray_umath import __cpu_features__
-
-    instead = "The course's own questions still replay. For your own, choose a server: see provider_setup.md."
-    if platform.machine().lower() in ("x86_64", "amd64") and not __cpu_features__["AVX2"]:
-        raise GroundupError(f"The local model needs a processor with AVX2, and this one has none. {instead}")
-    try:
-        _load_openmp()
-        import xllamacpp
-    except ModuleNotFoundError:
-        raise GroundupError(f"llama.cpp is not installed. Run `python start.py` to install it. {instead}") from None
-    except (ImportError, OSError) as error:
-        needs = SYSTEM_NEEDS.get(sys.platform, "")
-        raise GroundupError(
-            f"llama.cpp does not load ({error}). {needs}If it is damaged, delete the course's .venv folder, and run "
-            f"`python start.py`. {instead}"
-        ) from None
-    return xllamacpp
-
-
-def _load_openmp() -> None:
-    """llama.cpp needs libgomp, which a fresh Ubuntu lacks. torch brings one, which loads without the rest of torch."""
-    if sys.platform == "linux" and (torch := find_spec("torch")) and torch.origin:
-        for library in Path(torch.origin).parent.glob("lib/libgomp.so.1"):
-            ctypes.CDLL(str(library))
 
 
 def plain_settings(file: Path) -> Any:
@@ -132,7 +98,7 @@ class GgufModel(LocalModel):
         return _likeliest(self._stream(self.server.handle_completions, ONE_TOKEN | {"prompt": text, "n_probs": count}))
 
     def _chat(self, request: Request, body: dict[str, Any]) -> Generator[Any, None, None]:
-        if self.name == hub.DEFAULT_CHAT_MODEL:
+        if self.name == model_files.DEFAULT_CHAT_MODEL:
             self._openings.prepare(request.messages, self._read, self.server.listening_address, self._key)
             return self._stream(self.server.handle_completions, body | {"prompt": chat_text(request.messages)})
         return self._stream(self.server.handle_chat_completions, body | {"messages": list(request.messages)})

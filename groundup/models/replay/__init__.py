@@ -1,0 +1,1 @@
+"""Results that are looked up, in place of running a model."""
