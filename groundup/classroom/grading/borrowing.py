@@ -28,23 +28,23 @@ def calls_reference(exercise: Exercise, function: Function) -> bool:
     """Run the cases, and say whether the function reaches this exercise's reference, by however many steps."""
     places, checking, calls = _places(exercise.name), threading.get_ident(), []
 
-    def trace(frame: FrameType, _event: str, _argument: object) -> None:
-        if _place(frame.f_code) in places:
+    def trace(frame: FrameType, event: str, _argument: object) -> None:
+        if event == "call" and _place(frame.f_code) in places:
             stack = [each.f_code for each, _ in traceback.walk_stack(sys._current_frames()[checking])]
             files = [code.co_filename for code in stack if _place(code) not in places]
             # A case may use another of the course's functions, which calls this one with no learner's help.
             calls.append(any(map(is_learners, files)) or not any(file.startswith(COURSE) for file in files))
 
-    sys.settrace(trace)
-    threading.settrace(trace)
+    sys.setprofile(trace)  # the trace hook is the watchdog's
+    threading.setprofile(trace)
     try:
         run_cases(exercise, function)
         if others := exercises_beneath(function):  # a mark can also be earned with the reference in their place
             with standing_in(others):
                 run_cases(exercise, function)
     finally:
-        sys.settrace(None)
-        threading.settrace(None)
+        sys.setprofile(None)
+        threading.setprofile(None)
     return any(calls)
 
 

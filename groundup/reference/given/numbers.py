@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-import text_to_num
-
 _SCALES = {"hundred": 2, "thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
 _MONEY_SCALES = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9}
 _CURRENCIES = ("$", "€", "£", "₹", "¥")
@@ -16,9 +14,6 @@ _DIGITS = re.compile(
     r"(?P<digits>(?:\d{1,3}(?:,\d{3})+(?!\d)|\d\d?(?:,\d\d)+,\d{3}(?!\d)|\d+)(?:\.\d+)?"  # India groups in twos
     r"|(?<![^\s(=:$€£₹¥+-])\.\d+)"
 )
-_TOKEN = re.compile(r"\w+(?:['’]\w+)?|[^\w\s-]|\n\s*[\n-]")
-# The library would also read "hundreds", "no one", the letter O, and "thirty seconds" as an ordinal.
-_NOT_A_COUNT = re.compile(r"\w*(?:s|th)|first|second|third|o|(?<=\bno[ -])one", re.IGNORECASE)
 _HALF = re.compile(r"[ -]and[ -]a[ -]half\b", re.IGNORECASE)
 # Without re.ASCII, ignoring case would match the long s of an old book, in a word that has no value here.
 _SCALE = re.compile(rf"[ \xa0-]?({'|'.join(_SCALES)})(?:(?<=lakh)s|(?<=crore)s)?\b", re.IGNORECASE | re.ASCII)
@@ -33,15 +28,31 @@ class Mention(NamedTuple):
     value: float
 
 
-class _Token(text_to_num.Token):
-    def __init__(self, match: re.Match[str]) -> None:
-        self.match = match
+_COUNTS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = dict(zip(_COUNTS.split(), range(20))) | dict(zip(_TENS.split(), range(20, 100, 10)))
+_GAP = r"(?:[ \t\xa0]+|[ \t]*\n[ \t]*|-)"  # not a blank line, nor the dash of a list
 
-    def text(self) -> str:
-        return self.match[0] if self.match[0].isascii() else "?"  # half of an emoji would crash the library
 
-    def not_a_number_part(self) -> bool:
-        return bool(_NOT_A_COUNT.fullmatch(self.match.string, *self.match.span()))
+def _one_of(values: range) -> str:
+    return "(?:" + "|".join(word for word, value in _VALUES.items() if value in values) + r")(?![\w'’])"
+
+
+def _spelt_number() -> str:
+    """Return a pattern that is built from the inside out: "fifty", then "two hundred and fifty", and so on."""
+    pattern = rf"(?:{_one_of(range(20, 100))}(?:{_GAP}{_one_of(range(1, 10))})?|{_one_of(range(1, 20))})"
+    count, scales = pattern, ["hundred", "thousand", "million", "billion"]
+    for place, scale in enumerate(scales):
+        # In "one million and two million", the "two" begins another number.
+        higher = "|".join(scales[place:] if place else [scale])
+        rest = rf"(?:{_GAP}(?:and{_GAP})?(?>{pattern})(?!{_GAP}(?:{higher})\b))?"
+        pattern = rf"(?:(?:{count}{_GAP})?{scale}\b{rest}|{pattern})"
+        count = pattern if place == 0 else count
+    return rf"(?<![\w'’])(?!(?<=\bno[ -])one)({pattern}|zero\b)(?:{_GAP}point((?:{_GAP}{_one_of(range(10))})+))?"
+
+
+_WORDS = re.compile(_spelt_number(), re.IGNORECASE | re.ASCII)
 
 
 def numbers_in(text: str) -> list[float]:
@@ -65,9 +76,19 @@ def _in_digits(text: str) -> Iterator[tuple[int, int, Decimal]]:
 
 
 def _in_words(text: str) -> Iterator[tuple[int, int, Decimal]]:
-    tokens = [_Token(match) for match in _TOKEN.finditer(text)]
-    for found in text_to_num.find_numbers(tokens, "en", threshold=0):
-        yield tokens[found.start].match.start(), tokens[found.end - 1].match.end(), Decimal(str(found.value))
+    for match in _WORDS.finditer(text):
+        if text[match.start() - 1 : match.start()].isalpha() or text[match.end() : match.end() + 1].isalpha():
+            continue  # part of a word with an accent
+        total = group = 0
+        for word in re.findall("[a-z]+", match[1].lower()):
+            if word == "hundred":
+                group = (group or 1) * 100
+            elif word in _SCALES:
+                total, group = total + (group or 1) * 10 ** _SCALES[word], 0
+            elif word != "and":
+                group += _VALUES[word]
+        decimals = "".join(str(_VALUES[word]) for word in re.findall("[a-z]+", (match[2] or "").lower()))
+        yield *match.span(), Decimal(f"{total + group}.{decimals}")
 
 
 def _scaled(text: str, start: int, end: int, value: Decimal) -> Mention:

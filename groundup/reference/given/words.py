@@ -1,28 +1,34 @@
 """Words and sentences, in any alphabet."""
 
+import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
-import regex
 import snowballstemmer
 
 from groundup.reference.given.types import Doc
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"  # Chinese and Japanese put no spaces between words
-_CHARACTER = regex.compile(rf"{_UNSPACED}\p{{M}}*")
-_OTHER_WIDTH = regex.compile(r"[\uff01-\uff9f]+")  # wide Latin letters and digits, and narrow kana
+# Chinese and Japanese put no spaces between words.
+_HAN = r"\u2e80-\u2fd5々〇\u3021-\u3029\u3038-\u303b\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufad9\U00020000-\U0003ffff"
+_KANA = r"ぁ-ゖゝ-ゟァ-ヺー-ヿ\u31f0-\u31ff\u32d0-\u32fe\u3300-\u3357ｦ-ｯｱ-ﾝ\U0001aff0-\U0001b167"
+_UNSPACED = f"[{_HAN}{_KANA}]"
+_MARK = r"[\u0300-\u036f\u302a-\u302f\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+_CHARACTER = re.compile(f"{_UNSPACED}{_MARK}*")
+_OTHER_WIDTH = re.compile(r"[\uff01-\uff9f]+")  # wide Latin letters and digits, and narrow kana
 _CHARACTERS_A_WORD = 2
 _LONGEST = 200  # characters; the embedder reads each as a token, and stops at 256
-_STRETCH = regex.compile(rf".{{1,{_LONGEST}}}$|.{{1,{_LONGEST}}}[、，；\s]|.{{{_LONGEST}}}")
+_STRETCH = re.compile(rf".{{1,{_LONGEST}}}$|.{{1,{_LONGEST}}}[、，；\s]|.{{{_LONGEST}}}")
 _CLOSER = r"[」』）】》\"”’)*]"
-_ABBREVIATION = r"\b(?:Mr|Mrs|Ms|Dr|St|Inc|vs|e\.g|i\.e|[A-Z]\.[A-Z]|[ap]\.m)\."
-_SENTENCE_BREAK = regex.compile(
-    rf"(?<=[.!?][\"'”’)*]*)(?<!{_ABBREVIATION})(?<!(?:^|\n)[ \t]*\d+\.)\s+(?![\p{{Ll}}\s])"
+_SENTENCE_END = re.compile(
+    r"(?:\b(?:Mr|Mrs|Ms|Dr|St|Inc|vs|e\.g|i\.e|[A-Z]\.[A-Z]|[ap]\.m)|(?:^|(?<=\n))[ \t]*\d+)\.(?=\s)"  # not an end
     # No space follows these stops. In Japanese, a quotation runs on into "と".
-    rf"|(?<=(?:[。｡！？]|{_UNSPACED}[!?]){_CLOSER}{{0,4}})(?![。｡！？!?]|{_CLOSER}|(?<=[」』])(?:と|って))\s*"
-    r"|(?<![ \t])\s*\n\s*\n\s*"  # a blank line
-    r"|(?<![ \t])\s*\n[ \t]*(?=[|#]|[-*+] |\d+\. )"  # a table row, a heading or a list item
+    rf"|(?P<end>(?:[。｡！？]|(?<={_UNSPACED})[!?]){_CLOSER}{{0,4}}(?![。｡！？!?]|{_CLOSER}|(?<=[」』])(?:と|って))"
+    r"|(?=\n[^\S\n]*\n)"  # a blank line
+    r"|(?=\n[ \t]*(?:[|#]|[-*+] |\d+\. )))"  # a table row, a heading or a list item
+    r"|(?P<spaced>[.!?][\"'”’)*]*(?=\s))"
 )
+_NEXT_CHARACTER = re.compile(r"\s*(.?)")
 
 
 def is_word_character(character: str) -> bool:
@@ -53,8 +59,16 @@ def stem(word: str) -> str:
 
 def split_sentences(text: str) -> list[str]:
     """Return the sentences of a text. A table row or a list item counts as one."""
-    sentences = [" ".join(part.split()) for part in _SENTENCE_BREAK.split(text) if part.strip()]
-    return [piece for sentence in sentences for piece in _in_stretches(sentence)]
+    ends = [0, *_sentence_ends(text), len(text)]
+    sentences = [" ".join(text[start:end].split()) for start, end in zip(ends, ends[1:])]
+    return [piece for sentence in sentences if sentence for piece in _in_stretches(sentence)]
+
+
+def _sentence_ends(text: str) -> Iterator[int]:
+    for match in _SENTENCE_END.finditer(text):
+        following = _NEXT_CHARACTER.match(text, match.end()) if match["spaced"] else None
+        if match["end"] is not None or (following and not following[1].islower()):
+            yield match.end()
 
 
 def _in_stretches(sentence: str) -> list[str]:
