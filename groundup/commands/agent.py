@@ -137,7 +137,7 @@ def _converse(answer: Callable[[str], None], forget: Callable[[], None]) -> int:
 def _eval(options: argparse.Namespace) -> int:
     from groundup.assistant import report
     from groundup.assistant.evaluation import evaluate
-    from groundup.documents import load_questions
+    from groundup.documents.questions import load_questions
     from groundup.reference.given.run_log import append_run, check_log, read_log
 
     questions, config = load_questions(options.questions), agent_config(options)

@@ -1,6 +1,5 @@
-"""Read a user's files as documents."""
+"""Read a user's files as documents. The reading process imports this, so it loads none of the rest of the course."""
 
 from groundup.documents.loading import load
-from groundup.documents.questions import load_questions
 
-__all__ = ["load", "load_questions"]
+__all__ = ["load"]

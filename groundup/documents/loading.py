@@ -11,9 +11,10 @@ from typing import Any
 
 from groundup.documents.content import MAX_BYTES, SIZE_LIMIT, Unreadable
 from groundup.documents.formats import FORMATS, READERS, read, reader_for
-from groundup.documents.supervisor import Supervisor
+from groundup.documents.guarded import read_guarded
 from groundup.state.errors import GroundupError
 from groundup.state.notices import kernel, notice, progress, warn
+from groundup.state.processes import Worker
 
 SMALL_TEXT = 30_000  # bytes; too few to keep a reader busy for long, so not worth starting a child process
 
@@ -43,20 +44,20 @@ def load(
             f"No file or folder was found at {os.path.abspath(location)}. "
             "Check the spelling, and put quotes around a path that has spaces."
         )
-    supervisor = Supervisor()
+    worker = Worker()
 
     def fetch(file: Path, name: str) -> Document:
         if confined and not Path(os.path.realpath(file)).is_relative_to(os.path.realpath(location)):
             raise Unreadable("is a link to a file outside the folder. To offer that file, copy it in.")
         if not known or (document := known(file, name)) is None:
-            document = _load_file(file, name, supervisor)
+            document = _load_file(file, name, worker)
             if on_read:
                 on_read(file, document)
         if "note" in document:
             _warn_of_file(f"{name} {document['note']}")
         return document
 
-    with closing(supervisor):
+    with closing(worker):
         return _load_folder(location, fetch) if os.path.isdir(location) else _load_alone(location, fetch)
 
 
@@ -137,12 +138,12 @@ def _is_hidden(path: Path) -> bool:
         return False  # reading it will say what is wrong
 
 
-def _load_file(file: Path, name: str, supervisor: Supervisor) -> Document:
+def _load_file(file: Path, name: str, worker: Worker) -> Document:
     if not (data := _read_bytes(file)):
         raise Unreadable("has no text in it: the file is empty. If it is a copy or a download, fetch it again.")
     reader = reader_for(file.suffix, data)
     is_small_text = reader in ("markdown", "plain_text") and len(data) <= SMALL_TEXT
-    content = read(reader, data) if is_small_text else supervisor.read(reader, data)
+    content = read(reader, data) if is_small_text else read_guarded(worker, reader, data)
     if not content.text:
         also = f" It {content.note}" if content.note else ""
         raise Unreadable(f"has no text in it. The words in a picture cannot be read.{also}")

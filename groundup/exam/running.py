@@ -1,24 +1,30 @@
 """Run a learner's file as a program, with a model behind the course's server."""
 
 import atexit
-import json
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from groundup.exam.server import THINKING_OFF, MessagesServer, Model, course_model
+from groundup.exam.worker import run
 from groundup.models.request import Reply, Request
 from groundup.state.errors import GroundupError, quiet_interrupt
+from groundup.state.processes import Limits, Stopped, Worker
 from groundup.state.text import printable
 
 SECONDS = 120  # of the program's own time: waiting for the model does not count
 OUTPUT_BYTES = 1_000_000
 MAX_CALLS = 40
+STOPPED = {
+    "time": "was stopped after {0:g} seconds. Does one of its loops never end?",
+    "output": "was stopped after printing {1:,} bytes. Is a `print` inside a loop that never ends?",
+}
+
+_worker = Worker()
+atexit.register(_worker.close)
 
 
 class Finished(NamedTuple):
@@ -69,59 +75,26 @@ def run_with(model: Model, file: str | Path, folder: Path, question: str, second
             raise TooManyCalls
         return model(request)
 
+    def serve() -> None:
+        server.handle_request()
+        if server.failure:
+            raise server.failure
+
     arguments = [str(existing(file)), str(folder.absolute()), question]
     with MessagesServer(limited) as server, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        job = {"arguments": arguments, "environment": server.environment(), "folder": name}
-        scratch = Path(name)
-        for each in ("output", "errors"):
-            (scratch / each).touch()
+        logs = [Path(name, "output"), Path(name, "errors")]
+        for log in logs:
+            log.touch()
+        limits, problem = Limits(seconds, output_bytes=OUTPUT_BYTES), ""
         try:
-            problem = _wait(_started(job), server, scratch, seconds)
-        finally:
-            if not (scratch / "status").exists():
-                _end_worker()
-        output, errors = ((scratch / each).read_text("utf-8", "replace") for each in ("output", "errors"))
-        if problem is None:
+            failed = _worker.call(limits, run, arguments, server.environment(), name, outputs=logs, pause=serve)
+        except TooManyCalls:
+            problem = f"was stopped after {MAX_CALLS} calls to the model. Every loop needs a limit."
+        except Stopped as stopped:
+            failed, problem = stopped.status != 0, STOPPED.get(stopped.cause, "").format(seconds, OUTPUT_BYTES)
+        output, errors = (log.read_text("utf-8", "replace") for log in logs)
+        if not problem and failed:
             problem = f"stopped with an error.\n{printable(errors[-1500:].rstrip())}"
             if "ThinkingBlock" in errors:
                 problem += f"\nA reply begins with a block of thinking, unless the request has {THINKING_OFF}."
-        return Finished(printable(output.strip()), problem, os.listdir(scratch))
-
-
-def _wait(worker: subprocess.Popen[str], server: MessagesServer, scratch: Path, seconds: float) -> str | None:
-    """Serve until the run ends. Return "" for a normal end, None for an error, or the limit that it broke."""
-    for _ in range(int(seconds / server.timeout)):
-        server.handle_request()
-        if isinstance(server.failure, TooManyCalls):
-            return f"was stopped after {MAX_CALLS} calls to the model. Every loop needs a limit."
-        if server.failure:
-            raise server.failure
-        if (scratch / "status").exists():
-            return "" if (scratch / "status").read_text() == "0" else None
-        if worker.poll() is not None:
-            return "" if worker.returncode == 0 else None
-        if any((scratch / each).stat().st_size > OUTPUT_BYTES for each in ("output", "errors")):
-            return f"was stopped after printing {OUTPUT_BYTES:,} bytes. Is a `print` inside a loop that never ends?"
-    return f"was stopped after {seconds:g} seconds. Does one of its loops never end?"
-
-
-def _started(job: Mapping[str, object]) -> subprocess.Popen[str]:
-    if _worker().poll() is not None:
-        _end_worker()
-    print(json.dumps(job), file=_worker().stdin, flush=True)
-    return _worker()
-
-
-@cache
-def _worker() -> subprocess.Popen[str]:
-    command = [sys.executable, "-P", "-X", "utf8", str(Path(__file__).with_name("worker.py"))]
-    nowhere = subprocess.DEVNULL
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, text=True)
-
-
-@atexit.register
-def _end_worker() -> None:
-    if _worker.cache_info().currsize:
-        _worker().kill()
-        _worker().communicate()
-        _worker.cache_clear()
+        return Finished(printable(output.strip()), problem, os.listdir(name))

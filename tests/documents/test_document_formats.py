@@ -9,12 +9,12 @@ from pathlib import Path
 
 import docx
 import openpyxl
-import psutil
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from groundup.documents import load, loading, supervisor
+from groundup.documents import guarded, load, loading
 from groundup.documents.office import OLD_OFFICE
+from groundup.state import processes
 from groundup.state.errors import GroundupError
 from groundup.state.notices import GroundupWarning
 
@@ -50,12 +50,12 @@ def inflating_pdf():
 
 @pytest.fixture
 def children(monkeypatch):
-    started, start = [], psutil.Popen
+    started, start = [], subprocess.Popen
     monkeypatch.setattr(
-        psutil, "Popen", lambda *args, **options: started.append(start(*args, **options)) or started[-1]
+        subprocess, "Popen", lambda *args, **options: started.append(start(*args, **options)) or started[-1]
     )
     yield started
-    assert not any(child.is_running() for child in started)
+    assert all(child.poll() is not None for child in started)
 
 
 def test_bad_files_are_named_and_one_child_reads_the_rest(tmp_path, children, capfd):
@@ -126,7 +126,7 @@ def test_other_office_formats(tmp_path):
 
 
 def test_a_file_that_swells_costs_only_itself(tmp_path, monkeypatch, children):
-    monkeypatch.setattr(supervisor, "MEMORY_MB", 200)
+    monkeypatch.setattr(guarded, "MEMORY_MB", 200)
     (tmp_path / "a.pdf").write_bytes(inflating_pdf())
     (tmp_path / "b.pdf").write_bytes(a_pdf())
     with pytest.warns(GroundupWarning, match="a.pdf needs more than the limit of 200 MB of memory"):
@@ -143,8 +143,8 @@ def test_a_file_that_swells_costs_only_itself(tmp_path, monkeypatch, children):
     ids=["hangs", "dies", "never-starts"],
 )
 def test_a_reader_that_fails(tmp_path, monkeypatch, children, program, cause):
-    monkeypatch.setattr(supervisor, "PROGRAM", program)
-    monkeypatch.setattr(supervisor, "MOST_SECONDS", 0 if "while" in program else 60)
+    monkeypatch.setattr(processes, "SERVE", program)
+    monkeypatch.setattr(guarded, "MOST_SECONDS", 0 if "while" in program else 60)
     (tmp_path / "a.pdf").write_bytes(b"%PDF-1.4" + b" " * 1_000_000)  # more than a pipe holds
     with pytest.raises(GroundupError, match=f"a.pdf .*{cause}"):
         load(tmp_path / "a.pdf")
@@ -187,7 +187,5 @@ def test_real_files():
 
 
 def test_the_child_does_not_import_the_course():
-    program = supervisor.PROGRAM.replace("serve(int(parent))", "assert 'groundup.reference' not in sys.modules")
-    subprocess.run(
-        [sys.executable, "-c", program, "0", str(Path(supervisor.__file__).parents[1]), *sys.path], check=True
-    )
+    program = "import sys, groundup.documents.guarded; assert not {'groundup.reference', 'numpy'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", program], check=True)

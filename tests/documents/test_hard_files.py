@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from groundup.documents import formats, load, load_questions
+from groundup.documents import formats, load
+from groundup.documents.questions import load_questions
 from groundup.state.errors import GroundupError
 from groundup.state.notices import GroundupWarning
 

@@ -22,10 +22,11 @@ from groundup.models import hub
 from groundup.models.choice import Choice
 from groundup.models.hub import model_files
 from groundup.models.remote import providers, spending
+from groundup.state.processes import Worker
 from groundup.workspace.doctor import jupyter, machine, models, packages, provider
 from groundup.workspace.doctor.findings import cause
 from groundup.workspace.doctor.redaction import redact
-from groundup.workspace.doctor.worker import Unfinished, Worker
+from groundup.workspace.doctor.worker import Unfinished, run_check
 from groundup.workspace.installer import installer
 
 KEY = "k-5ecret0123456789"
@@ -162,8 +163,8 @@ def test_the_device_is_the_one_that_the_models_use(monkeypatch, value, words):
 
 
 def test_a_check_that_hangs_is_stopped():
-    with closing(Worker()) as worker, pytest.raises(Unfinished, match="still running"):
-        worker.run(time.sleep, 600, patience=0.1)
+    with closing(Worker()) as worker, pytest.raises(Unfinished, match="ran for more than 0.1 seconds"):
+        run_check(worker, time.sleep, 600, patience=0.1)
 
 
 @pytest.mark.parametrize(

@@ -7,20 +7,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-import psutil
-
 from groundup.checks.catalog import by_lesson
 from groundup.classroom.grading.submissions import Submission
 from groundup.exam import stages
 from groundup.models.hub import fetch
 from groundup.models.hub.model_files import EMBEDDING_MODEL
-from groundup.reference.given.sandbox import supervise
 from groundup.state.errors import GroundupError
 from groundup.state.extras import require_extra
+from groundup.state.processes import Limits, run_limited
 from groundup.workspace.exports import one_line
 
 SECONDS = 120
 MEMORY_MB = 2_048
+OUTPUT_BYTES = 100_000
 # No key is among these.
 KEPT_SETTINGS = (
     *("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONPATH", "HOME", "USERPROFILE", "APPDATA"),
@@ -49,13 +48,8 @@ def run_checks(submission: Submission, number: str) -> None:
         python = [sys.executable, "-P", "-X", "utf8", "-m"]
         marker = [*python, f"{__package__}.marker", str(cells), str(results), number, str(submission.beside)]
         command = [*python, f"{__package__}.keeper", *marker]
-        with (
-            log.open("wb") as output,
-            psutil.Popen(
-                command, cwd=work, env=environment, stdin=subprocess.PIPE, stdout=output, stderr=output
-            ) as child,
-        ):
-            problem = supervise(child, log, SECONDS, MEMORY_MB)
+        limits = Limits(SECONDS, MEMORY_MB, OUTPUT_BYTES)
+        _, problem = run_limited(command, limits, log, cwd=work, env=environment, stdin=subprocess.PIPE)
         lines = [json.loads(line) for line in results.read_text("utf-8").splitlines() if line.endswith("}")]
     submission.passed = {line["passed"] for line in lines if "passed" in line}
     submission.notes += dict.fromkeys(one_line(line["note"], 200) for line in lines if "note" in line)

@@ -8,8 +8,9 @@ from functools import cache
 from importlib import import_module, metadata
 from pathlib import Path
 
+from groundup.state.processes import Worker
 from groundup.workspace.doctor.findings import Finding, cause, ok, problem
-from groundup.workspace.doctor.worker import Unfinished, Worker
+from groundup.workspace.doctor.worker import Unfinished, run_check
 
 SLOW_TO_LOAD = ("sentence-transformers", "transformers")
 ENGINE = "xllamacpp"  # the check of the processor loads it, if the processor can
@@ -30,7 +31,7 @@ def examine(worker: Worker, quick: bool) -> Iterator[Finding]:
         name = _name(requirement)
         load = name != ENGINE and not (quick and name in SLOW_TO_LOAD)
         try:
-            faults = worker.run(one_package, requirement, load)
+            faults = run_check(worker, one_package, requirement, load)
         except Unfinished as why:
             faults = [problem(f"{name} does not load ({why}).", reinstall_advice(requirement))]
         yield from (fault for fault in faults if fault not in reported)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from groundup.state.notices import notice
+from groundup.state.processes import Worker
 from groundup.workspace.doctor import jupyter, machine, models, packages, provider
 from groundup.workspace.doctor.findings import Finding, note, problem
 from groundup.workspace.doctor.redaction import redact
-from groundup.workspace.doctor.worker import PATIENCE, Check, Unfinished, Worker
+from groundup.workspace.doctor.worker import PATIENCE, Check, Unfinished, run_check
 
 SPEED_PATIENCE = 900.0
 
@@ -39,7 +40,7 @@ def _examine(worker: Worker, quick: bool, call: bool) -> Iterator[tuple[str, Fin
         topic: str, check: Check, *arguments: object, fix: str = "", child: Worker = worker, patience: float = PATIENCE
     ) -> list[tuple[str, Finding]]:
         try:
-            findings = child.run(check, *arguments, patience=patience)
+            findings = run_check(child, check, *arguments, patience=patience)
         except Unfinished as why:
             findings = [problem(f"The check did not finish ({why}).", fix or packages.reinstall_advice())]
         return [(topic, finding) for finding in findings]
