@@ -15,7 +15,8 @@ from groundup.state.errors import GroundupError
 from groundup.state.extras import require_extra
 
 # stderr is for warnings, which come and go with library versions. Markdown is for replay labels and timings.
-NOT_COMPARED = ("stderr", "text/markdown")
+# A picture's figures are compared as text.
+NOT_COMPARED = ("stderr", "text/markdown", "image/svg+xml")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -13,7 +13,7 @@ from html import escape
 from typing import NamedTuple
 
 from groundup.state.errors import GroundupError
-from groundup.views.display import DARK_THEME
+from groundup.views.chart import DARK_THEME
 
 WIDTH, HEIGHT, COLUMN, ROW, MARGIN = 148, 66, 204, 112, 14
 INK = "#1f2933"

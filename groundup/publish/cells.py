@@ -34,8 +34,5 @@ def output_html(output: NotebookNode) -> str:
         return STILL_CAPTION.sub(r"\1", data["text/html"])
     if "text/markdown" in data:
         return STILL_CAPTION.sub(r"\1", MarkdownIt().render(data["text/markdown"]))
-    if "image/png" in data:
-        alt = output.metadata.get("image/png", {}).get("alt") or data.get("text/plain", "")
-        return f'<img src="data:image/png;base64,{data["image/png"].strip()}" alt="{escape(alt)}">'
     text = output.get("text") or data.get("text/plain") or "\n".join(output.get("traceback", []))
     return f"<pre>{escape(printable(text).rstrip())}</pre>"

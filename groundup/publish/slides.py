@@ -57,7 +57,7 @@ def slides_of(course: Path, stem: str) -> list[Slide]:
 def _is_notice(output: NotebookNode) -> bool:
     """A label such as "replayed from a recording" is Markdown with no picture."""
     data = output.get("data", {})
-    return "text/markdown" in data and "image/png" not in data
+    return "text/markdown" in data and "image/svg+xml" not in data
 
 
 def _html(markdown: str) -> str:

@@ -11,34 +11,3 @@ from groundup.views.tables import show_hits, show_memories, show_messages, show_
 from groundup.views.timing import compare_speed
 from groundup.views.trace import explore_run
 from groundup.views.vectors import plot_arrows, plot_map, plot_similarities, plot_training
-
-__all__ = [
-    "chat_box",
-    "compare_speed",
-    "explore_bm25",
-    "explore_chunks",
-    "explore_cost",
-    "explore_run",
-    "explore_threshold",
-    "explore_weights",
-    "label_runs",
-    "plot_arrows",
-    "plot_differences",
-    "plot_learning",
-    "plot_map",
-    "plot_rates",
-    "plot_reliability",
-    "plot_similarities",
-    "plot_sweep",
-    "plot_training",
-    "plot_trend",
-    "plotted",
-    "show_conversation",
-    "show_hits",
-    "show_memories",
-    "show_messages",
-    "show_outcome",
-    "show_run",
-    "side_by_side",
-    "table",
-]

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from groundup.views.display import BLUE, GREY, ORANGE, Markup, Picture, View, new_figure, safe
+from groundup.views.chart import INK, SERIES, Axis, Chart, Style, picture
+from groundup.views.display import BLUE, Markup, Picture, View, safe
 from groundup.views.tables import table
 from groundup.views.widgets import framed, with_still_view
 
@@ -112,25 +113,24 @@ def explore_threshold(answerable: Sequence[float], off_topic: Sequence[float], n
     unanswerable = np.array([*off_topic, *near_miss])
 
     def trade_off(threshold: float) -> tuple[float, float]:
-        return 100 * (groups["answerable"] >= threshold).mean(), 100 * (unanswerable >= threshold).mean()
+        return 100 * (unanswerable >= threshold).mean(), 100 * (groups["answerable"] >= threshold).mean()
 
     def draw(threshold: float) -> Picture:
-        figure, (spread, curve) = new_figure(9.6, 3.4, columns=2)
         labels = [f"{name}: {(s >= threshold).sum()} of {len(s)} pass" for name, s in groups.items()]
-        for row, (scores, marker, colour) in enumerate(zip(groups.values(), "ox^", (BLUE, GREY, ORANGE), strict=True)):
-            spread.plot(scores, row + (np.arange(len(scores)) % 5 - 2) * 0.08, marker, color=colour, mew=1.3)
-        spread.axvline(threshold, color="black")
-        spread.text(threshold, -0.55, f"threshold {threshold:.2f}", ha="center", fontsize=9)
-        spread.set_yticks(range(3), [label.replace(": ", "\n") for label in labels])
-        spread.set(xlim=(0, 1), ylim=(2.5, -0.5), xlabel="score of the best passage")
-        coverage, error = zip(*map(trade_off, np.linspace(0, 1, 201)))
-        curve.plot(error, coverage, color=BLUE)
-        curve.plot(*reversed(trade_off(threshold)), "o", color="black", label="this threshold")
-        curve.legend(loc="lower right")
-        curve.set(xlabel="error: unanswerable let through (%)", ylabel="coverage: answerable let through (%)")
+        rows = Axis.of_rows(labels)
+        spread = Chart(Axis(0, 1, "score of the best passage"), rows, (320, 250))
+        for row, (scores, style) in enumerate(zip(groups.values(), SERIES, strict=True)):
+            spread.dots([(max(0, score), row + (n % 5 - 2) * 0.09) for n, score in enumerate(scores)], style)
+        spread.line([(threshold, rows.low), (threshold, rows.high)], Style(INK))
+        spread.label((threshold, rows.high), f"threshold {threshold:.2f}", (0, -12))
+        x, y = "error: unanswerable let through (%)", "coverage: answerable let through (%)"
+        curve = Chart(Axis(-4, 104, x), Axis(-4, 104, y), (250, 250))
+        curve.line([trade_off(each / 200) for each in range(201)], Style(BLUE))
+        curve.dots([trade_off(threshold)], Style(INK, "diamond"))
+        curve.label(trade_off(threshold), "this threshold", (10, 16), "start")
         text = f"At a threshold of {threshold:.2f}, " + "; ".join(labels)
         alt = "Dot plot of best scores by kind of question, cut by the threshold, beside a curve of coverage and error."
-        return Picture.of(figure, text, f"{alt} {text}.")
+        return picture([spread, curve], text, f"{alt} {text}.")
 
     return Explorer(draw, {"threshold": Slider(0.35, 0, 1, 0.01)})
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from groundup.reference import Question, Run
 from groundup.state.errors import GroundupError
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 from groundup.views.display import Markup, safe
 from groundup.views.tables import show_steps
 from groundup.views.widgets import framed, with_still_view
 
-LABELS = Store("labels")  # a question: what the learner called its run
+LABELS = KeyValueStore("labels")  # a question: what the learner called its run
 RIGHT = "right"
 LONGEST = 60  # characters, so that a label fits on its button
 

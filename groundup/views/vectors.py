@@ -6,38 +6,39 @@ from itertools import combinations, cycle
 import numpy as np
 
 from groundup.models import embed
-from groundup.views.display import BLUE, GREY, ORANGE, Picture, new_figure, shorten, spoken
+from groundup.views.chart import SERIES, Axis, Chart, Style, picture
+from groundup.views.display import BLUE, ORANGE, Picture, shorten, spoken
 
 
 def plot_arrows(vectors: Mapping[str, Sequence[float]], x_label: str, y_label: str) -> Picture:
     """Draw two-dimensional vectors as arrows from the origin."""
-    figure, axes = new_figure(5.2, 3.8)
+    across, up = np.max(list(vectors.values()), axis=0) * (1.3, 1.15)
+    scale = min(440 / across, 290 / up)  # the same on both axes, so that angles are true
+    chart = Chart(Axis(0, across, x_label), Axis(0, up, y_label), (across * scale, up * scale))
     for name, (x, y) in vectors.items():
-        axes.annotate("", (x, y), (0, 0), arrowprops={"arrowstyle": "-|>", "color": BLUE, "shrinkA": 0})
-        axes.annotate(shorten(name), (x, y), (4, 3), textcoords="offset points")
-    reach = np.max(list(vectors.values()), axis=0)
-    axes.set(xlim=(0, reach[0] * 1.3), ylim=(0, reach[1] * 1.15), xlabel=x_label, ylabel=y_label, aspect="equal")
+        chart.arrow((0, 0), (x, y), BLUE)
+        chart.label((x, y), shorten(name), (6, -6), "start")
     text = f"Arrows for {', '.join(vectors)}; across is {x_label}, up is {y_label}."
     tips = [f"{name} is {x:g} across and {y:g} up" for name, (x, y) in vectors.items()]
-    return Picture.of(figure, text, f"{text} {spoken(tips)}")
+    return picture([chart], text, f"{text} {spoken(tips)}")
 
 
 def plot_similarities(texts: Sequence[str]) -> Picture:
     """Draw a heat map of the dot product of every text with every other."""
     vectors = embed(texts).astype(float)
     scores = vectors @ vectors.T
-    figure, axes = new_figure(8.4, 1 + 0.5 * len(texts))
-    axes.imshow(scores, cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    x = Axis(-0.5, len(texts) - 0.5, ticks={column: str(column + 1) for column in range(len(texts))})
+    y = Axis.of_rows(f"{shorten(text, 52)} ({number})" for number, text in enumerate(texts, start=1))
+    chart = Chart(x, y, (54 * len(texts), 42 * len(texts)))
     for (row, column), score in np.ndenumerate(scores):
-        axes.text(column, row, f"{score:.2f}", ha="center", va="center", color="white" if score > 0.6 else "black")
-    numbers = range(1, len(texts) + 1)
-    axes.set_xticks(range(len(texts)), numbers)
-    axes.set_yticks(range(len(texts)), [f"{shorten(text, 52)}  {n}" for n, text in zip(numbers, texts, strict=True)])
+        shade = (round(np.interp(score, (0, 1), ends)) for ends in ((247, 8), (251, 69), (255, 148)))
+        chart.box((column - 0.5, row - 0.5), (column + 0.5, row + 0.5), "rgb({},{},{})".format(*shade))
+        chart.label((column, row), f"{score:.2f}", ink="white" if score > 0.65 else "black")
     rows = [" ".join(f"{score:5.2f}" for score in row) + f"  {text}" for row, text in zip(scores, texts, strict=True)]
     pairs = sorted(combinations(range(len(texts)), 2), key=lambda pair: -scores[pair])
     closest = [f"{scores[a, b]:.2f} for '{shorten(texts[a])}' and '{shorten(texts[b])}'" for a, b in pairs[:3]]
     alt = f"Heat map of the similarity of {len(texts)} sentences, each with every other. The highest scores: "
-    return Picture.of(figure, "\n".join(["Heat map of similarities", *rows]), alt + spoken(closest))
+    return picture([chart], "\n".join(["Heat map of similarities", *rows]), alt + spoken(closest))
 
 
 def plot_map(texts: Sequence[str], questions: Sequence[str] = ()) -> Picture:
@@ -45,22 +46,18 @@ def plot_map(texts: Sequence[str], questions: Sequence[str] = ()) -> Picture:
     vectors = embed([*texts, *questions]).astype(float)
     vectors -= vectors.mean(axis=0)
     points = vectors @ np.linalg.svd(vectors, full_matrices=False)[2][:2].T
-    figure, axes = new_figure(8.4, 4.4)
-    legend = []
+    across, up = (Axis.around(side, "")._replace(ticks={}) for side in points.T)
+    chart = Chart(across, up, (420, 360))
     for number, (text, (x, y)) in enumerate(zip([*texts, *questions], points, strict=True), start=1):
-        marker, colour = ("o", BLUE) if number <= len(texts) else ("^", ORANGE)
-        legend += axes.plot(x, y, marker, color=colour, markersize=8, label=f"{number}  {shorten(text, 50)}")
-        axes.annotate(str(number), (x, y), (6, 4), textcoords="offset points")
-    axes.set(xticks=[], yticks=[])
-    axes.margins(0.12)
-    axes.spines[:].set(visible=True, color=GREY)
-    figure.legend(handles=legend, loc="outside right center", frameon=False, fontsize=9)
+        style = SERIES[0] if number <= len(texts) else Style(ORANGE, "triangle")
+        chart.dots([(x, y)], style, f"{number}. {shorten(text, 50)}")
+        chart.label((x, y), str(number), (7, -8), "start")
     summary = f"A map of {len(texts)} sentences (circles) and {len(questions)} questions (triangles)."
     neighbours = [
         f"'{shorten(question)}' lies nearest to '{shorten(texts[_nearest(point, points[: len(texts)])])}'"
         for question, point in zip(questions if texts else (), points[len(texts) :])
     ]
-    return Picture.of(figure, summary, f"{summary} {spoken(neighbours)}")
+    return picture([chart], summary, f"{summary} {spoken(neighbours)}")
 
 
 def _nearest(point: np.ndarray, others: np.ndarray) -> int:
@@ -69,19 +66,15 @@ def _nearest(point: np.ndarray, others: np.ndarray) -> int:
 
 def plot_training(pairs: Sequence[tuple[str, str]], moments: Mapping[str, Mapping[str, Sequence[float]]]) -> Picture:
     """Draw the directions of two-dimensional word vectors at several moments. The words of a pair share a marker."""
-    figure, _ = new_figure(0.5 + 3 * len(moments), 3.2, len(moments))
-    lines = ["The cosine of each pair"]
-    for axes, (moment, vectors) in zip(figure.axes, moments.items(), strict=True):
+    charts, lines, axis = [], ["The cosine of each pair"], Axis(-1.3, 1.3, ticks={})
+    for moment, vectors in moments.items():
+        charts.append(chart := Chart(axis, axis, (270, 270), shorten(moment, 24)))
         units = {word: np.array(vector) / np.linalg.norm(vector) for word, vector in vectors.items()}
-        for pair, marker, colour in zip(pairs, cycle("os^"), cycle((BLUE, ORANGE, GREY))):
+        for pair, style in zip(pairs, cycle(SERIES)):
             for word, reach in zip(pair, (1, 0.6)):  # so that two words which point one way can both be read
                 x, y = reach * units[word]
-                axes.plot([0, x], [0, y], marker=marker, markevery=[1], color=colour, linewidth=1)
-                axes.annotate(shorten(word, 12), (x, y), (0, 6), textcoords="offset points", ha="center", fontsize=9)
-        axes.set(xlim=(-1.3, 1.3), ylim=(-1.3, 1.3), aspect="equal", xticks=[], yticks=[])
-        axes.spines[:].set(visible=True, color=GREY)
-        axes.set_title(shorten(moment, 24), fontsize=10.5)
+                chart.line([(0, 0), (x, y)], style._replace(marker=""))
+                chart.dots([(x, y)], style)
+                chart.label((x, y), shorten(word, 12), (0, -14))
         lines.append(f"  {moment}: " + ", ".join(f"{a} and {b} {units[a] @ units[b]:z.2f}" for a, b in pairs))
-    return Picture.of(
-        figure, "\n".join(lines), f"Plot of the directions of word vectors, as they train. {spoken(lines)}"
-    )
+    return picture(charts, "\n".join(lines), f"Plot of the directions of word vectors, as they train. {spoken(lines)}")

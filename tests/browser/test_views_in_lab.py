@@ -74,7 +74,7 @@ def test_every_picture_loads_and_has_its_alt_text(tabs, tab):
     outputs = {cell.source: cell.outputs for cell in saved.cells}
     for name in PICTURES:
         picture = tabs[tab].output(call(name)).locator("img")
-        expect(picture, name).to_have_attribute("alt", outputs[call(name)][0].metadata["image/png"]["alt"])
+        expect(picture, name).to_have_attribute("alt", outputs[call(name)][0].metadata["image/svg+xml"]["alt"])
         assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)") > 300, name
 
 
@@ -182,7 +182,10 @@ def test_a_solution_shows_its_diagram_and_plots_with_alt_text(lab):
     lab.open(path)
     cells = nbformat.read(lab.server.workspace / path, as_version=4).cells
     plots = [
-        o.metadata["image/png"]["alt"] for c in cells for o in c.get("outputs", []) if "image/png" in o.get("data", {})
+        o.metadata["image/svg+xml"]["alt"]
+        for c in cells
+        for o in c.get("outputs", [])
+        if "image/svg+xml" in o.get("data", {})
     ]
     pictures = lab.notebook.locator(".jp-Cell img:not(.cm-widgetBuffer)")
     expect(pictures).to_have_count(1 + len(plots))

@@ -72,7 +72,7 @@ def test_nbval_is_given_nothing_to_skip(lesson):
             assert not re.search(r"NBVAL|^\s*[%!]", cell.source, re.MULTILINE)
             for output in cell.outputs:
                 remark = output.get("data", {}).get("text/markdown")
-                if remark and "image/png" not in output.data:
+                if remark and "image/svg+xml" not in output.data:
                     assert re.search(r"replayed from|The reference&#58;|Warning| ms", remark), (
                         "a result is not compared"
                     )
@@ -87,11 +87,11 @@ def test_every_picture_has_alt_text_and_no_output_needs_a_widget(lesson):
         for output in cell.get("outputs", []):
             data = output.get("data", {})
             assert WIDGET not in data
-            if "image/png" in data:
-                alts.append(output.metadata["image/png"]["alt"])
+            if "image/svg+xml" in data:
+                alts.append(output.metadata["image/svg+xml"]["alt"])
                 assert lxml.html.fromstring(data["text/markdown"]).xpath("//img/@alt") == alts[-1:]
         if re.search(r"^(explore_\w+|chat_box)\(", cell.source, re.MULTILINE):
-            assert any({"image/png", "text/html"} & set(output.get("data", {})) for output in cell.outputs)
+            assert any({"image/svg+xml", "text/html"} & set(output.get("data", {})) for output in cell.outputs)
     assert alts
     assert all(len(alt.split()) >= 10 for alt in alts)
 
@@ -135,7 +135,7 @@ def test_what_nbval_lets_through(tmp_path):
         "unrecorded": one_cell("import groundup\nreply = groundup.ask('never recorded')", ""),
         "warning": one_cell("import warnings\nwarnings.warn('new')\nprint(1)", "1\n"),
     }
-    stale_plot = {"image/png": "", "text/plain": "T\n  a: 0 of 1, 0% (0% to 79%)"}
+    stale_plot = {"image/svg+xml": "", "text/plain": "T\n  a: 0 of 1, 0% (0% to 79%)"}
     notebooks["plot"].cells[0].outputs = [new_output("execute_result", stale_plot, execution_count=1)]
     for name, notebook in notebooks.items():
         nbformat.write(notebook, tmp_path / f"{name}.ipynb")

@@ -113,8 +113,6 @@ def test_a_page_holds_all_of_its_notebook_with_the_solutions_folded(site, soluti
                 shown = lxml.html.fromstring(markup)
                 assert shown.text_content().partition(" Run the cell")[0] in figure.text_content()
                 assert all(image in images(figure) for image in images(shown))
-            elif "image/png" in data:
-                assert f"data:image/png;base64,{data['image/png'].strip()}" in figure.xpath(".//img/@src")
             else:
                 assert (output.get("text") or data["text/plain"]).rstrip() in figure.text_content()
 
@@ -160,14 +158,13 @@ def test_markup_in_an_output_shows_as_text_and_alt_text_is_kept(tmp_path):
     outputs = [
         new_output("stream", name="stdout", text=text),
         new_output("display_data", views.table(["a"], [[text]])._repr_mimebundle_()),
-        new_output("display_data", {"image/png": "AAAA", "text/plain": "other"}, metadata={"image/png": {"alt": alt}}),
-        new_output("display_data", {"image/png": "AAAA", "text/plain": "its text"}),
+        new_output("display_data", views.display.Picture("<svg/>", "other", alt)._repr_mimebundle_()[0]),
     ]
     files = build_site(small_course(tmp_path, new_code_cell(source, outputs=outputs)))
     page = lxml.html.fromstring(files["solutions/00_a.html"].decode())
     assert page.find_class("highlight")[0].text_content().strip() == source
     assert [element.text_content() for element in page.xpath("//figure//pre | //figure//td")] == [text, text]
-    assert page.xpath("//figure//img/@alt") == [alt, "its text"]
+    assert page.xpath("//figure//img/@alt") == [alt]
     assert not page.xpath("//figure//script | //figure//a")
     assert "the manual (in the course's <code>docs/manual.md</code>)" in files["provider_setup.html"].decode()
 

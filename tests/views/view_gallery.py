@@ -7,7 +7,7 @@ from groundup.checks.toys import toy_vector
 from groundup.models.embedder import use_embedder
 from groundup.reference import Answer, Difference, Hit, Memory, Outcome, Run, Step, ToolCall, Verdict
 
-# HTML, Markdown and two kinds of LaTeX. matplotlib raises if it reads \q as a formula.
+# HTML, Markdown and two kinds of LaTeX.
 MARKUP = r"<u>a</u> *b* $\q$ \(d\)"
 RUN = Run(MARKUP, [Step(MARKUP, ToolCall("calculate", "1"), MARKUP), Step("last", Answer(MARKUP))], "answered")
 MESSAGES = [{"role": "system", "content": MARKUP}, {"role": "user", "content": MARKUP}]

@@ -110,10 +110,10 @@ def test_a_healthy_machine_with_no_model_exits_0_and_tells_no_secret(server, tmp
 def test_broken_packages_and_a_bad_env_file_are_all_reported(tmp_path):
     broken = {
         "torch": "import multiprocessing, os; left_behind = multiprocessing.Lock(); os._exit(132)",
-        "matplotlib": f"print('{KEY}'); raise OSError('no DLL for {KEY} at http://127.0.0.1/5ecret')",
+        "openpyxl": f"print('{KEY}'); raise OSError('no DLL for {KEY} at http://127.0.0.1/5ecret')",
         "ipykernel": "raise ImportError('half there')",
         **dict.fromkeys(["openai", "anthropic", "jupyterlab"], "import no_such_module"),
-        **dict.fromkeys(["jupytext", "nbclient", "nbval", "ipywidgets"], "import matplotlib"),
+        **dict.fromkeys(["jupytext", "nbclient", "nbval", "ipywidgets"], "import openpyxl"),
     }
     for name, source in broken.items():
         (tmp_path / f"{name}.py").write_text(source, encoding="utf-8")
@@ -121,7 +121,7 @@ def test_broken_packages_and_a_bad_env_file_are_all_reported(tmp_path):
     status, report = doctor("--quick", PYTHONPATH=tmp_path, SOME_TOKEN=KEY)
     assert status == 1
     assert "torch does not load (Python crashed, with status 132)" in report
-    assert report.count("matplotlib does not load (OSError: no DLL for [hidden] at [address])") == 1
+    assert report.count("openpyxl does not load (OSError: no DLL for [hidden] at [address])") == 1
     assert "jupytext" not in report
     assert re.search(r"^PROBLEM +Kernel", report, re.MULTILINE)
     assert report.count(".env cannot be read") == 1 and "5ecret" not in report

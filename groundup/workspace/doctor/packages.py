@@ -67,7 +67,7 @@ def one_package(requirement: str, load: bool) -> Iterator[Finding]:
 
 
 def _at_fault(error: Exception) -> metadata.Distribution | None:
-    """A broken numpy stops matplotlib too, and installing matplotlib again would not help."""
+    """A broken numpy stops transformers too, and installing transformers again would not help."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__) if frame.f_code.co_name == "<module>"]
     modules = [frame.f_globals.get("__name__", "") for frame in frames]
     if isinstance(error, ModuleNotFoundError) and error.name:
