@@ -13,7 +13,7 @@ class Unreadable(Exception):
     """Why one file cannot be used, and what to try. Reads on from the file's name."""
 
 
-class Block(NamedTuple):
+class TextBlock(NamedTuple):
     """A heading, a paragraph, a list or a table, as plain text."""
 
     text: str

@@ -10,7 +10,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from groundup.documents.characters import one_line
-from groundup.documents.content import DAMAGED, LOCKED, Block, Unreadable
+from groundup.documents.content import DAMAGED, LOCKED, TextBlock, Unreadable
 from groundup.documents.marks import Span, list_marker, speaker_notes, spelt_out
 from groundup.documents.tables import Cell, table_text
 
@@ -60,7 +60,7 @@ def remove(element: Element) -> None:
     parent.remove(element)
 
 
-def blocks_of(data: bytes, kind: anydoc.Format | None) -> list[Block]:
+def blocks_of(data: bytes, kind: anydoc.Format | None) -> list[TextBlock]:
     try:
         document = anydoc.to_document(data, kind)
     except anydoc.EncryptedError:
@@ -76,28 +76,30 @@ class _Reader:
     def __init__(self, document: anydoc.Document, has_slides: bool) -> None:
         self._notes, self._has_slides = {note.id: note for note in document.notes}, has_slides
 
-    def blocks(self, blocks: list[anydoc.Block]) -> Iterator[Block]:
+    def blocks(self, blocks: list[anydoc.Block]) -> Iterator[TextBlock]:
         filled = (block for block in blocks if block.kind != "paragraph" or block.content)
         for marker, run in groupby(filled, lambda block: block.list and block.list.marker):
             if marker:  # an empty line does not end a list
-                yield Block("\n".join(line for block in run if (items := block.list) for line in self._items(items)))
+                yield TextBlock(
+                    "\n".join(line for block in run if (items := block.list) for line in self._items(items))
+                )
             else:
                 yield from self._others(run)
 
-    def _others(self, blocks: Iterable[anydoc.Block]) -> Iterator[Block]:
+    def _others(self, blocks: Iterable[anydoc.Block]) -> Iterator[TextBlock]:
         for block in blocks:
             if block.kind == "heading":
-                yield Block(one_line(spelt_out(self._spans(block.content))), block.level or 1)
+                yield TextBlock(one_line(spelt_out(self._spans(block.content))), block.level or 1)
             elif block.kind == "paragraph":
                 lines = spelt_out(self._spans(block.content)).split("\n")
-                yield Block("\n".join(filter(None, map(one_line, lines))))
+                yield TextBlock("\n".join(filter(None, map(one_line, lines))))
             elif block.kind == "block_quote" and self._has_slides:
-                yield Block(speaker_notes(self._text(block.blocks or [])))
+                yield TextBlock(speaker_notes(self._text(block.blocks or [])))
             elif table := block.table:
                 yield from self._table(table)
             else:
                 yield from self.blocks(block.blocks or [])
-                yield Block(block.text or "")
+                yield TextBlock(block.text or "")
 
     def _text(self, blocks: list[anydoc.Block]) -> str:
         """For a place that has room for one line only, where a table is just its cells."""
@@ -116,7 +118,7 @@ class _Reader:
             if text := "\n".join(block.text for block in self.blocks(item.blocks) if block.text):
                 yield marker + text
 
-    def _table(self, table: anydoc.Table) -> Iterator[Block]:
+    def _table(self, table: anydoc.Table) -> Iterator[TextBlock]:
         placed = [(r, c, slot.cell) for r, row in enumerate(table.grid) for c, slot in enumerate(row) if slot.cell]
         if table.kind == "layout" or len(placed) < 2:
             for _, _, cell in placed:
@@ -124,7 +126,9 @@ class _Reader:
             return
         cells = [Cell(r, c, self._text(cell.blocks), cell.row_span, cell.col_span) for r, c, cell in placed]
         headings = {cell.row for cell in cells if HEADING_ROW in cell.text}
-        yield Block(table_text((cell._replace(text=cell.text.replace(HEADING_ROW, "")) for cell in cells), headings))
+        yield TextBlock(
+            table_text((cell._replace(text=cell.text.replace(HEADING_ROW, "")) for cell in cells), headings)
+        )
 
     def _spans(self, inlines: list[anydoc.Inline] | None) -> Iterator[Span]:
         for inline in inlines or []:

@@ -8,14 +8,14 @@ from urllib.parse import unquote
 from lxml import etree
 
 from groundup.documents.characters import one_line, text_of
-from groundup.documents.content import Block, Content, Unreadable
+from groundup.documents.content import Content, TextBlock, Unreadable
 from groundup.documents.converted import parse_xml
 from groundup.documents.html_blocks import blocks_of, parse_html
 from groundup.documents.sections import assemble
 
 
 def read(data: bytes) -> Content:
-    blocks: list[Block] = []
+    blocks: list[TextBlock] = []
     with zipfile.ZipFile(io.BytesIO(data)) as book:
         if "META-INF/rights.xml" in book.namelist():
             raise Unreadable("is locked against copying (DRM). Use a copy that is not.")

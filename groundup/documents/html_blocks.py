@@ -7,7 +7,7 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 
 from groundup.documents.characters import clean, one_line
-from groundup.documents.content import Block, Unreadable
+from groundup.documents.content import TextBlock, Unreadable
 from groundup.documents.marks import list_marker, raising, struck_out
 from groundup.documents.styles import RAISED, STRUCK, apply_styles, inlined
 from groundup.documents.tables import WIDEST_SPAN, Cell, table_text
@@ -43,13 +43,13 @@ def _tree(source: str) -> HtmlElement:
     return page
 
 
-def blocks_of(page: HtmlElement) -> Iterator[Block]:
+def blocks_of(page: HtmlElement) -> Iterator[TextBlock]:
     _spell_out(page)
     pieces: list[str] = []
     walk = etree.iterwalk(page, events=("start", "end"))
     for event, element in walk:
         if element.tag in BREAKS:
-            yield Block(_lines("".join(pieces)))
+            yield TextBlock(_lines("".join(pieces)))
             pieces = []
         if event == "end":
             pieces.append(element.tail or "")
@@ -58,22 +58,22 @@ def blocks_of(page: HtmlElement) -> Iterator[Block]:
             walk.skip_subtree()
         else:
             pieces.append(element.text or "")
-    yield Block(_lines("".join(pieces)))
+    yield TextBlock(_lines("".join(pieces)))
 
 
-def _whole(element: HtmlElement) -> Block | None:
+def _whole(element: HtmlElement) -> TextBlock | None:
     """Return an element as one block, unless it only holds others."""
     if element.tag in HEADINGS:
-        return Block(one_line(element.text_content()), int(str(element.tag)[1]))
+        return TextBlock(one_line(element.text_content()), int(str(element.tag)[1]))
     if element.tag == "pre":
-        return Block(re.sub(r"\n{3,}", "\n\n", element.text_content().replace(NEW_LINE, "\n")))
+        return TextBlock(re.sub(r"\n{3,}", "\n\n", element.text_content().replace(NEW_LINE, "\n")))
     if element.tag in ("ul", "ol") and next(element.iter("table", *HEADINGS), None) is None:
-        return Block(_lines(element.text_content()))
+        return TextBlock(_lines(element.text_content()))
     if element.tag == "table" and not _is_layout(element):
         rows = element.xpath(ROWS)
         headings = {n for n, row in enumerate(rows) if row.xpath("parent::thead or not(td[normalize-space()])")}
         captions = [one_line(caption.text_content()) for caption in element.findall("caption")]
-        return Block("\n\n".join([*captions, table_text(_cells(rows), headings)]))
+        return TextBlock("\n\n".join([*captions, table_text(_cells(rows), headings)]))
     return None
 
 

@@ -139,7 +139,7 @@ def _is_hidden(path: Path) -> bool:
 
 
 def _load_file(file: Path, name: str, worker: Worker) -> Document:
-    if not (data := _read_bytes(file)):
+    if not (data := read_bytes(file)):
         raise Unreadable("has no text in it: the file is empty. If it is a copy or a download, fetch it again.")
     reader = reader_for(file.suffix, data)
     is_small_text = reader in ("markdown", "plain_text") and len(data) <= SMALL_TEXT
@@ -152,7 +152,7 @@ def _load_file(file: Path, name: str, worker: Worker) -> Document:
     return document | {"note": content.note} if content.note else document
 
 
-def _read_bytes(file: Path) -> bytes:
+def read_bytes(file: Path) -> bytes:
     try:
         details = file.stat()
         if not stat.S_ISREG(details.st_mode):  # reading a pipe would wait for ever

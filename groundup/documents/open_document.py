@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import anydoc
 from lxml.etree import _Element as Element
 
-from groundup.documents.content import HIDDEN_CELLS, Block, Content
+from groundup.documents.content import HIDDEN_CELLS, Content, TextBlock
 from groundup.documents.converted import attribute, attributes, blocks_of, edited, remove
 from groundup.documents.marks import raising, signed, struck_out
 from groundup.documents.sections import assemble
@@ -33,7 +33,7 @@ def read(data: bytes, kind: anydoc.Format) -> Content:
 
     blocks = blocks_of(edited(data, ("content.xml", "styles.xml").__contains__, as_shown), kind)
     if sheets and not any(block.level for block in blocks):  # anydoc names a sheet only if there are several
-        blocks.insert(0, Block(sheets[0], level=2))
+        blocks.insert(0, TextBlock(sheets[0], level=2))
     return assemble(blocks)._replace(note=HIDDEN_CELLS if left_out else "")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import liteparse
 import pdf_inspector
 
-from groundup.documents.content import DAMAGED, LOCKED, Block, Content, Unreadable
+from groundup.documents.content import DAMAGED, LOCKED, Content, TextBlock, Unreadable
 from groundup.documents.pdf_marks import PageMarks, raised_by_page
 from groundup.documents.sections import assemble
 from groundup.documents.tables import Cell, table_text
@@ -56,18 +56,18 @@ def read(data: bytes) -> Content:
     return content._replace(note=f"is {NO_TEXT} on {_named(unread)}. {USE_OCR}" if unread else "")
 
 
-def _blocks(page: Any, marks: PageMarks) -> Iterator[Block]:
+def _blocks(page: Any, marks: PageMarks) -> Iterator[TextBlock]:
     def text_of(block: Any) -> str:
         return marks.spelt_out(MARKUP.sub(r"\1\2", block.text or "") + "\n".join(block.lines or []), block.bbox)
 
     for is_list, run in groupby(page.blocks, lambda block: block.kind == "list_item"):
         if is_list:
-            yield Block("\n".join(_marker(item) + text_of(item) for item in run))
+            yield TextBlock("\n".join(_marker(item) + text_of(item) for item in run))
             continue
         for block in run:
             rows = enumerate([block.header or [], *(block.rows or [])])
             cells = [Cell(r, c, marks.spelt_out(cell.text, cell.bbox)) for r, row in rows for c, cell in enumerate(row)]
-            yield Block(table_text(cells) or text_of(block), block.level if block.kind == "heading" else 0)
+            yield TextBlock(table_text(cells) or text_of(block), block.level if block.kind == "heading" else 0)
 
 
 def _marker(item: Any) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from groundup.documents.characters import clean
-from groundup.documents.content import Block, Content, Section
+from groundup.documents.content import Content, Section, TextBlock
 
 
-def assemble(found: Iterable[Block], title: str = "") -> Content:
+def assemble(found: Iterable[TextBlock], title: str = "") -> Content:
     """Without a title, take the opening heading. The text leaves out a heading that repeats the title."""
     blocks = [block._replace(text=text) for block in found if (text := clean(block.text).strip())]
     headings = [block for block in blocks if block.level]
@@ -22,7 +22,7 @@ def assemble(found: Iterable[Block], title: str = "") -> Content:
     return Content(title, "\n\n".join(block.text for block in blocks), sections)
 
 
-def _is_title(headings: list[Block], blocks: list[Block]) -> bool:
+def _is_title(headings: list[TextBlock], blocks: list[TextBlock]) -> bool:
     """One of several equals, such as "United Kingdom" before "United States", names only its own section."""
     first, *others = headings
     if all(other.level > first.level for other in others):
@@ -30,11 +30,11 @@ def _is_title(headings: list[Block], blocks: list[Block]) -> bool:
     return first is blocks[0] and 0 < blocks[1].level <= first.level
 
 
-def _placed(blocks: list[Block]) -> list[tuple[tuple[str, int | None], str]]:
+def _placed(blocks: list[TextBlock]) -> list[tuple[tuple[str, int | None], str]]:
     """Return each text after its heading path and page. A heading with nothing under it is a text too."""
-    path: list[Block] = []
+    path: list[TextBlock] = []
     placed = []
-    for block, following in zip(blocks, [*blocks[1:], Block("", level=1)]):
+    for block, following in zip(blocks, [*blocks[1:], TextBlock("", level=1)]):
         if block.level:
             path = [heading for heading in path if heading.level < block.level]
         if block.level and not 0 < following.level <= block.level:

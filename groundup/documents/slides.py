@@ -12,7 +12,7 @@ from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.shapes.group import GroupShape
 
 from groundup.documents.characters import one_line
-from groundup.documents.content import Block, Content
+from groundup.documents.content import Content, TextBlock
 from groundup.documents.converted import attribute
 from groundup.documents.marks import Span, list_marker, speaker_notes, spelt_out
 from groundup.documents.sections import assemble
@@ -34,7 +34,7 @@ def read(data: bytes) -> Content:
         if slide.has_notes_slide and (notes := slide.notes_slide.notes_placeholder) is not None:
             body += filter(None, [speaker_notes(_text(notes.element))])
         if heading or body:
-            blocks += [Block(heading or f"Slide {number}", level=2), *map(Block, body)]
+            blocks += [TextBlock(heading or f"Slide {number}", level=2), *map(TextBlock, body)]
     return assemble(blocks)
 
 

@@ -10,9 +10,10 @@ import clevercsv
 from clevercsv.dialect import SimpleDialect
 
 from groundup.documents.characters import text_of
-from groundup.documents.content import Block, Content, Unreadable
+from groundup.documents.content import Content, TextBlock, Unreadable
 from groundup.documents.sections import assemble
-from groundup.documents.tables import FIGURE, Cell, table_text
+from groundup.documents.tables import Cell, table_text
+from groundup.state.text import FIGURE
 
 SEPARATORS = [",", ";", "\t", "|"]
 SAMPLE = 30_000  # characters that the dialect is judged by
@@ -25,14 +26,14 @@ def read(data: bytes) -> Content:
     dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS) or SimpleDialect(",", '"', "")
     opens_and_never_closes = re.search(r'(?m)(^|[,;\t|]) *"[^"\n]*$', sample)
     has_stray_quotes = opens_and_never_closes and not dialect.quotechar
-    rows = _rows(text, dialect.delimiter or "\0", csv.QUOTE_NONE if has_stray_quotes else csv.QUOTE_MINIMAL)
+    rows = rows_of(text, dialect.delimiter or "\0", csv.QUOTE_NONE if has_stray_quotes else csv.QUOTE_MINIMAL)
     for table in _tables(rows):
         _check_widths(table)
     cells = (Cell(r, c, cell) for r, row in enumerate(rows.values()) for c, cell in enumerate(row))
-    return assemble([Block(table_text(cells))])
+    return assemble([TextBlock(table_text(cells))])
 
 
-def _rows(text: str, separator: str, quoting: int) -> dict[int, list[str]]:
+def rows_of(text: str, separator: str, quoting: int = csv.QUOTE_MINIMAL) -> dict[int, list[str]]:
     """Return each row by the line that it starts on. Without `strict`, an open quote would swallow the rows below."""
     lines = (re.sub(f'" +(?={re.escape(separator)}|$)', '"', line) for line in io.StringIO(text))
     reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]

@@ -1,15 +1,14 @@
 """Write a table so that each row can stand alone: every cell filled in, under one row of headings."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from groundup.documents.characters import one_line
 from groundup.documents.content import MAX_BYTES, SIZE_LIMIT, Unreadable
+from groundup.state.text import FIGURE
 
 WIDEST_SPAN = 50  # columns
-FIGURE = re.compile(r"(?:\(struck out: )?(?!(?:19|20)\d\d$)\W{0,2}\d")  # it opens with a number, but no year
 
 
 class Cell(NamedTuple):

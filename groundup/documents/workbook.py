@@ -9,12 +9,13 @@ import openpyxl
 from openpyxl.cell.rich_text import CellRichText
 from openpyxl.worksheet.cell_range import CellRange
 
-from groundup.documents.content import HIDDEN_CELLS, Block, Content
+from groundup.documents.content import HIDDEN_CELLS, Content, TextBlock
 from groundup.documents.marks import Span, spelt_out
 from groundup.documents.number_formats import formatted
 from groundup.documents.sections import assemble
 from groundup.documents.tables import Cell, table_text
 
+FORMULA = "(formula: "
 NO_RESULTS = (
     "has formulas whose results were never saved, so the formulas are given in their place. "
     "Open it in a spreadsheet program, and save it again."
@@ -23,7 +24,7 @@ NO_RESULTS = (
 
 def read(data: bytes) -> Content:
     book = openpyxl.load_workbook(io.BytesIO(data), rich_text=True, keep_links=False)
-    has_results = _put_in_results(book, data)
+    has_results = put_in_results(book, data)
     content = content_of(book)
     return content if has_results else content.noting(NO_RESULTS)
 
@@ -31,24 +32,24 @@ def read(data: bytes) -> Content:
 def content_of(book: openpyxl.Workbook) -> Content:
     blocks, left_out = [], False
     for sheet in book.worksheets:
-        filled = _filled(sheet)
+        filled = filled_cells(sheet)
         rows, columns = _hidden_rows(sheet), _hidden_columns(sheet)
         cells = [cell for cell in filled if cell.row not in rows and cell.column not in columns]
         cells = cells if sheet.sheet_state == "visible" else []
         left_out |= len(cells) < len(filled)
         if text := table_text(_shown(sheet, cells), _bold_rows(cells)):
-            blocks += [Block(sheet.title, level=2), Block(text)]
+            blocks += [TextBlock(sheet.title, level=2), TextBlock(text)]
     return assemble(blocks)._replace(note=HIDDEN_CELLS if left_out else "")
 
 
-def _filled(sheet: Any) -> list[Any]:
+def filled_cells(sheet: Any) -> list[Any]:
     """`iter_rows` would make every empty cell, and formatting can reach to the millionth row."""
     return [cell for cell in sheet._cells.values() if cell.value is not None]
 
 
-def _put_in_results(book: openpyxl.Workbook, data: bytes) -> bool:
+def put_in_results(book: openpyxl.Workbook, data: bytes) -> bool:
     """Replace each formula by the result that was saved with it. Say whether they all had one."""
-    formulas = {sheet.title: [c for c in _filled(sheet) if c.data_type == "f"] for sheet in book.worksheets}
+    formulas = {sheet.title: [c for c in filled_cells(sheet) if c.data_type == "f"] for sheet in book.worksheets}
     if not any(formulas.values()):
         return True
     saved = openpyxl.load_workbook(io.BytesIO(data), data_only=True, keep_links=False)
@@ -60,7 +61,7 @@ def _put_in_results(book: openpyxl.Workbook, data: bytes) -> bool:
     complete = True
     for cell, result in pairs:
         if are_stand_ins or (result.value is None and result.data_type == "n"):  # empty text is a result
-            cell.value, complete = f"(formula: {getattr(cell.value, 'text', cell.value)})", False
+            cell.value, complete = f"{FORMULA}{getattr(cell.value, 'text', cell.value)})", False
         else:
             cell.value = result.value
     return complete

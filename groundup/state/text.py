@@ -8,6 +8,7 @@ from functools import lru_cache
 UNPRINTABLE = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+FIGURE = re.compile(r"(?:\(struck out: )?(?!(?:19|20)\d\d$)\W{0,2}\d")  # it opens with a number, but no year
 NOT_UTF8 = "is not UTF-8, so it was read as {}, which is a guess. If any letters look wrong, save it again as UTF-8."
 
 

@@ -9,7 +9,6 @@ import openpyxl
 import pytest
 
 from groundup.assistant import agent
-from groundup.documents import questions
 from groundup.documents.questions import load_questions
 from groundup.reference import is_correct
 from groundup.state.errors import GroundupError
@@ -99,12 +98,12 @@ REFUSED = [
     ("question,expected,notes\nWhy?,x\nBudget?,$4,500\n", "line 3: .*4,500' could be one answer"),
     ("question,expected,notes\nBudget?,$4,000\n", "line 2: .*could be one answer"),
     ("question,expected\nWhy?\n", "line 2: .*no `expected` cell"),
-    ('question,expected\nWhy?,"x\nWho?,y\n', "line 2: A double quote is not closed"),
+    ('question,expected\nWhy?,"x\nWho?,y\n', "has a double quote on line 2 that is not closed"),
     ("question,expected\n,24\n", "line 2: .*has no question"),
     ("question,expected\nWhy?,-\n", "line 2: .*no word or number"),
     ("question,expected\nWhy?,#NAME?\n", "line 2: .*spreadsheet's error"),
     (f"question,expected\n{'x' * 4001},1\n", "line 2: .*limit is 4,000"),
-    (f"question,expected\n{'x' * 200_000},1\n", "line 2: A cell is over the limit"),
+    (f"question,expected\n{'x' * 200_000},1\n", "has a cell on line 2 of over"),
     ("question,expected\n", "no questions"),
     ("", "no questions"),
     (JSONL + '{"question": "Why?", "answer": "x"}', "line 3: There is no `expected` key"),
@@ -145,12 +144,13 @@ def test_the_longest_question_is_one_that_the_agent_takes(load):
 
 
 def test_the_size_limit_holds_packed_and_unpacked(load, monkeypatch):
-    monkeypatch.setattr(questions, "MAX_BYTES", 1_000_000)
+    for module in ("questions", "loading"):
+        monkeypatch.setattr(f"groundup.documents.{module}.MAX_BYTES", 1_000_000)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", " " * 1_000_001)
     for content in (" " * 1_000_001, packed.getvalue()):
-        with pytest.raises(GroundupError, match="limit of 1 MB"):
+        with pytest.raises(GroundupError, match="over the limit of"):
             load(content)
 
 

@@ -1,5 +1,6 @@
-"""Read questions from an Excel workbook, taking each cell as its author saw it."""
+"""Find the questions in a CSV file or a workbook. The documents' readers give the cells."""
 
+import csv
 import io
 import re
 import warnings
@@ -10,7 +11,9 @@ from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any
 
-from groundup.documents.question_rows import (
+import openpyxl
+
+from groundup.documents.question_schema import (
     HEADER_WITHIN,
     Problem,
     Row,
@@ -20,15 +23,67 @@ from groundup.documents.question_rows import (
     number_text,
     quoted,
 )
+from groundup.documents.spreadsheet_text import rows_of
+from groundup.documents.workbook import FORMULA, filled_cells, put_in_results
 from groundup.state.notices import warn
 
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 # Quoted text, [colours and locales], escaped characters and padding say nothing about a format's value.
 DECORATION = re.compile(r'"[^"]*"|\[[^]]*]|[\\_*].')
 
 
+def read_csv(text: str) -> Iterator[Row]:
+    lines = text.split("\n")
+    start, separator, headings = _find_header(lines)
+    columns = find_columns(headings, f"line {start}")
+    below = rows_of("\n" * start + "\n".join(lines[start:]), separator)
+    filled = {number: [cell.strip() for cell in cells] for number, cells in below.items() if "".join(cells).strip()}
+    records = [(f"line {number}", cells) for number, cells in filled.items() if not is_header(cells)]
+    word = SEPARATORS[separator]
+    use_quotes = f'Put double quotes around a cell that has a {word} in it, as in "one{separator} two".'
+    widths = {len(cells) for _, cells in records}
+    # One empty cell too many is what an unquoted separator leaves in a must-refuse row. On every row, it is padding.
+    padded = len(records) > 1 and len(widths) == 1
+    ragged = any(width < len(headings) for width in widths)
+    for place, cells in records:
+        if len(cells) > len(headings) and (any(cells[len(headings) :]) or not padded):
+            raise Problem(f"This row has {len(cells)} cells, but the header has {len(headings)}. {use_quotes}", place)
+        for name in ("question", "expected"):
+            if columns[name] >= len(cells):
+                raise Problem(
+                    f"The row {quoted(separator.join(cells))} has no `{name}` cell. Add a {word} and then the cell, "
+                    "even if it is empty. If the row is not a question, delete it.",
+                    place,
+                )
+        at = columns["expected"]
+        # Where the next column is often left off, half of a number can land in it without making the row too long.
+        optional = ragged or not "".join(headings[at + 1 : at + 2])
+        pair = separator.join(cells[at : at + 2])
+        split_number = r"[^,]*(?<!\d)\d{1,3}," + (r"\d{3}" if optional else "000") + r"(?!\d)"
+        if separator == "," and "," not in cells[at] and re.match(split_number, pair):
+            raise Problem(
+                f"{quoted(pair)} could be one answer or two cells. If it is one, put double quotes around it. "
+                "If it is two, put a word before the second number.",
+                place,
+            )
+        yield Row(place, {name: cells[index] if index < len(cells) else "" for name, index in columns.items()})
+
+
+def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
+    """Return the header's line number, separator and cells. What is above it, a title or `sep=;`, is passed over."""
+    candidates = []
+    for number, line in enumerate(lines[:HEADER_WITHIN], start=1):
+        for separator in SEPARATORS:
+            cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True))
+            if is_header(cells):
+                return number, separator, cells
+            candidates.append((f"line {number}", cells))
+    raise no_header(candidates)
+
+
 def read_xlsx(data: bytes, max_bytes: int) -> Iterator[Row]:
     """Yield the rows of the first visible sheet that has the headings."""
-    values, formulas = _open(data, max_bytes)
+    values = _open(data, max_bytes)
     sheets = {sheet.title: _rows(sheet) for sheet in values.worksheets if sheet.sheet_state == "visible"}
     tops = [
         (title, number, [str(cell.value) for cell in rows[number]])
@@ -47,42 +102,36 @@ def read_xlsx(data: bytes, max_bytes: int) -> Iterator[Row]:
     positions = find_columns(headings, _place(title, start))
     columns = {name: sheets[title][start][position].column for name, position in positions.items()}
     sheet = values[title]
-    for number in (number for number in _rows(formulas[title]) if number > start):
+    for number in (number for number in sheets[title] if number > start):
         place = _place(title, number)
         cells = {name: _merged_into(sheet.cell(number, column), sheet) for name, column in columns.items()}
         if cells["question"] is cells["expected"]:  # a heading, merged across the columns
             continue
         for cell in cells.values():
-            # Such a cell reads as empty, which would mean "must refuse". A formula that gives "" has another type.
-            if cell.value is None and cell.data_type == "n" and formulas[title][cell.coordinate].data_type == "f":
+            if str(cell.value).startswith(FORMULA):
                 raise Problem(f"The formula in {cell.coordinate} has no value yet. Open the file and save it.", place)
         texts = {name: _text(cell, place) for name, cell in cells.items()}
         if not is_header(list(texts.values())):
             yield Row(place, texts)
 
 
-def _open(data: bytes, max_bytes: int) -> tuple[Any, Any]:
-    """Return the workbook twice: with its formulas' values, and with the formulas."""
-    import openpyxl  # slow to import, and most question files are text
-
+def _open(data: bytes, max_bytes: int) -> Any:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked <= max_bytes:
             with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it would not save again
-                values = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
-                return values, openpyxl.load_workbook(io.BytesIO(data))
+                put_in_results(book := openpyxl.load_workbook(io.BytesIO(data)), data)
+            return book
     except Exception:  # openpyxl raises many unrelated types for one cause
         raise Problem("It is damaged, or is not an Excel workbook. Save it again as .xlsx or as CSV UTF-8.") from None
     raise Problem(f"Unpacked, it is over the limit of {max_bytes // 1_000_000} MB. Save just the questions as CSV.")
 
 
 def _rows(sheet: Any) -> dict[int, list[Any]]:
-    """Return the filled cells by row. `iter_rows` would make a million rows to reach one stray formatted cell."""
     rows = defaultdict(list)
-    for (number, _), cell in sorted(sheet._cells.items()):
-        if cell.value is not None:
-            rows[number].append(cell)
+    for cell in sorted(filled_cells(sheet), key=lambda cell: (cell.row, cell.column)):
+        rows[cell.row].append(cell)
     return rows
 
 
