@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 
 from groundup.models.hub.model_files import DEFAULT_CHAT_MODEL
+from groundup.models.remote.providers import PROVIDERS
 from groundup.models.request import ChatModel
 from groundup.state.errors import GroundupError
 from groundup.state.settings import setting
 
-DEFAULT_IDS = {"local": DEFAULT_CHAT_MODEL, "anthropic": "claude-haiku-5-5", "openai": "", "ollama": "", "sarvam": ""}
+DEFAULT_IDS = {"local": DEFAULT_CHAT_MODEL} | {name: known.default_id for name, known in PROVIDERS.items()}
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from groundup.models.chat_template import opening_text
 from groundup.models.request import Message, digest
 from groundup.state.errors import GroundupError
 from groundup.state.scoped import holding
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 
-STATES = Store("openings")
+STATES = KeyValueStore("openings")
 FILE = "state"
 
 _openings: ContextVar[Sequence[list[Message]]] = ContextVar("openings", default=())

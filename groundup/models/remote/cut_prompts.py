@@ -30,11 +30,10 @@ def cut_prompt(arguments: dict[str, Any], tokens_read: int, endpoint: Endpoint) 
     sent = sum(map(fewest_tokens, texts))
     if tokens_read <= 0 or tokens_read >= MARGIN * sent or sent - tokens_read < SMALLEST_LOSS:
         return None
-    setting = "Ollama's context length (OLLAMA_CONTEXT_LENGTH, or in its app's settings)"
     return Failure(
         f"{endpoint.title} cut the prompt: it read {tokens_read:,} tokens of about {sent:,} or more",
         "The model did not see it all, so its reply was not used. Send less text, or raise "
-        f"{setting if endpoint.provider == 'ollama' else 'the context length of the server'} and restart it.",
+        f"{endpoint.known.context_setting} and restart it.",
     )
 
 

@@ -130,12 +130,11 @@ class OpenAIDialect:
         self._endpoint = endpoint
 
     def arguments(self, request: Request) -> dict[str, Any]:
-        # OpenAI wants the newer name. Other servers may ignore it without a word, as Ollama does.
-        is_openai = self._endpoint.provider == "openai" and not self._endpoint.is_custom
+        token_limit = "max_tokens" if self._endpoint.is_custom else self._endpoint.known.token_limit
         arguments: dict[str, Any] = {
             "model": self._endpoint.model_id,
             "messages": list(request.messages),
-            "max_completion_tokens" if is_openai else "max_tokens": request.max_tokens,
+            token_limit: request.max_tokens,
             "temperature": request.temperature,
             "seed": request.seed,
         }
@@ -168,7 +167,7 @@ class OpenAIDialect:
             _count(usage, "completion_tokens"),
             tuple(openai_form.to_blocks(message, text or refusal)),
             # These belong inside prompt_tokens, as Ollama has them, but a gateway may count them apart.
-            cached_tokens=0 if self._endpoint.provider == "ollama" else cached_tokens,
+            cached_tokens=0 if self._endpoint.known.is_self_hosted else cached_tokens,
             refusal=refusal,
             unmarked_thinking=_has_only_closing_tag(written),
             first_tokens=_first_tokens(choice),

@@ -7,7 +7,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 from groundup.models.proxies import proxy_setting
-from groundup.models.remote.providers import GATEWAY_KEY, PROVIDERS, ROOM_KEY, Endpoint
+from groundup.models.remote.providers import GATEWAY_KEY, ROOM_KEY, Endpoint
 from groundup.state.errors import GroundupError
 from groundup.state.text import printable
 
@@ -64,12 +64,9 @@ def diagnose(error: Any, sdk: Any, endpoint: Endpoint) -> Failure:
             maybe_billed=True,
         )
     if isinstance(error, sdk.APIConnectionError):
+        advice = endpoint.known.if_unreachable
         if endpoint.is_custom:
             advice = "Check that it is running, and that GROUNDUP_BASE_URL is its address."
-        elif endpoint.provider == "ollama":
-            advice = "Start the Ollama app, or run `ollama serve`, then try again."
-        else:
-            advice = "Check your internet connection, then try again."
         if setting := proxy_setting(endpoint.url):
             advice += f" Requests go through the proxy in {setting}, unless the server's name is in NO_PROXY."
         return Failure(f"{endpoint.title} could not be reached", advice, passing=True)
@@ -117,14 +114,12 @@ def _from_status(error: Any, endpoint: Endpoint) -> Failure:
     is_page = error.response.headers.get("content-type", "").startswith("text/html")  # a web server's, with no reason
     reason = quote(error.body, endpoint.key) if error.body and not is_page else ""
     if status in (404, 410):
-        advice = "It may be misspelled or retired: change GROUNDUP_MODEL in .env."
-        if endpoint.provider == "ollama":
-            advice = f"Run `ollama pull {endpoint.model_id}`, or change GROUNDUP_MODEL in .env."
+        advice = endpoint.known.if_no_model.format(endpoint.model_id)
         if endpoint.is_custom:
             advice += " Check GROUNDUP_BASE_URL too: for an OpenAI-compatible server it ends in /v1."
         return Failure(f"{who} has no model called {endpoint.model_id} (error {status})", advice, complaint=reason)
     # The big services mean a passing fault by 500. llama.cpp and Ollama also use it for what a model cannot take.
-    if status in (500, 501) and reason and (endpoint.is_custom or endpoint.provider == "ollama"):
+    if status in (500, 501) and reason and (endpoint.is_custom or endpoint.known.is_self_hosted):
         what, advice = f"{who} could not run the request (error {status})", _tools_advice(reason) or OWN_REASON_ADVICE
         return Failure(what, advice, passing=True, complaint=reason, ends_if_repeated=True)
     if status in (408, 409, 429) or status >= 500:
@@ -162,7 +157,7 @@ def _tools_advice(complaint: str) -> str:
 
 def _key_advice(endpoint: Endpoint) -> str:
     if not endpoint.key:
-        own_key = PROVIDERS[endpoint.provider].key_setting
+        own_key = endpoint.known.key_setting
         return (
             f"It wants a key. In the same place as GROUNDUP_BASE_URL (.env or the environment), set {ROOM_KEY} for a "
             f"room's server, or {GATEWAY_KEY} for a service that charges. A placeholder such as changeme is not sent"

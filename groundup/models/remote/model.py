@@ -3,12 +3,11 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
+from itertools import dropwhile, islice
 from json import JSONDecodeError
 from time import sleep
 from typing import Any
 
-from groundup.models import thinking
 from groundup.models.blocks import ToolRequest, Turn
 from groundup.models.cancelling import stop_if_cancelled
 from groundup.models.remote import spending
@@ -23,7 +22,7 @@ from groundup.models.remote.failures import (
     quote,
     unreadable,
 )
-from groundup.models.remote.providers import Endpoint, read_endpoint
+from groundup.models.remote.providers import Endpoint, Switch, read_endpoint
 from groundup.models.remote.retries import Retries
 from groundup.models.request import Reply, Request, TokenRequest, Tokens, cut_at_stop, first_word, opens_with_a_word
 from groundup.models.thinking import THINKING_TOKENS
@@ -45,6 +44,8 @@ STAND_INS = {
 }
 LOGPROBS = {"logprobs", "top_logprobs"}  # neither is of use without the other
 UNSUPPORTED = re.compile(r"support|unexpected|unknown|unrecogni|not (be )?(permitted|allowed)|disabled", re.IGNORECASE)
+ABOUT_THINKING = re.compile(r"think|reasoning", re.IGNORECASE)
+ABOUT_THE_MESSAGES = re.compile(r"block|signature|reasoning_content|messages", re.IGNORECASE)
 
 
 def connect(provider: str, model_id: str, base_url: str = "") -> "RemoteModel":
@@ -58,10 +59,10 @@ class RemoteModel:
     def __init__(self, endpoint: Endpoint) -> None:
         self.name = f"{endpoint.provider}:{endpoint.model_id}"
         self._endpoint = endpoint
-        self._dialect: Dialect = (AnthropicDialect if endpoint.provider == "anthropic" else OpenAIDialect)(endpoint)
+        self._dialect: Dialect = (AnthropicDialect if endpoint.known.sdk == "anthropic" else OpenAIDialect)(endpoint)
         # By whether the request is to think, since a model may take a temperature only while it does not.
         self._rejected: dict[bool, set[str]] = {False: set(), True: set()}
-        self._switches = thinking.SWITCHES[endpoint.provider]
+        self._switches = endpoint.known.switches
         self._thinks = False
         self._can_think_with_tools = True
 
@@ -143,7 +144,7 @@ class RemoteModel:
 
         It goes by the arguments that were sent, since another thread may have learnt the same in the meantime.
         """
-        switches = thinking.switches_from(self._endpoint.provider, arguments)
+        switches = _switches_from(self._endpoint.known.switches, arguments)
         switch = switches[0].arguments if switches else {}
         think = isinstance(request, ToolRequest) and request.think and not switch
         if name := _rejected_argument(complaint, arguments.keys() - switch.keys()):
@@ -152,8 +153,8 @@ class RemoteModel:
         if think and self._switches and NO_TOOLS_WHILE_THINKING.search(complaint) and "tools" in arguments:
             self._can_think_with_tools = False
             return "cannot think while it has tools. Asking again, with thinking off"
-        if switch and thinking.rejects_switch(complaint):
-            self._switches = thinking.switches_left(switches, complaint)
+        if switch and _rejects_switch(complaint):
+            self._switches = _switches_left(switches, complaint)
             if self._switches:
                 return "cannot turn thinking off in the usual way. Asking again, for as little as it allows"
             return f"does not accept `{next(iter(switch))}`. Asking again without it"
@@ -213,6 +214,21 @@ def _rejected_argument(complaint: str, names: set[str]) -> str | None:
     if not UNSUPPORTED.search(complaint):
         return None
     return next((word for word in re.findall(r"\w+", complaint) if word in STAND_INS and word in names), None)
+
+
+def _rejects_switch(complaint: str) -> bool:
+    """Say whether a server's complaint is about the switch, and not about thinking that was sent back to it."""
+    return bool(ABOUT_THINKING.search(complaint)) and not ABOUT_THE_MESSAGES.search(complaint)
+
+
+def _switches_from(switches: tuple[Switch, ...], arguments: dict[str, Any]) -> tuple[Switch, ...]:
+    """Return the switch that is among a request's arguments, and those that come after it."""
+    return tuple(dropwhile(lambda switch: not switch.arguments.items() <= arguments.items(), switches))
+
+
+def _switches_left(switches: tuple[Switch, ...], complaint: str) -> tuple[Switch, ...]:
+    """Return what is worth trying, now that the first of them has been rejected."""
+    return tuple(dropwhile(lambda switch: not re.search(rf"\b{switch.word}\b", complaint), switches[1:]))
 
 
 def _cut_short_by_thinking(completion: Completion) -> bool:

@@ -4,6 +4,7 @@ import math
 import os
 import re
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from groundup.state.errors import GroundupError
@@ -16,18 +17,64 @@ USUAL_PORTS = {"http": 80, "https": 443}
 PLACEHOLDER = re.compile(r"your.*key|key.*here|\.\.\.|…|^<.*>$|^(sk-(ant-)?)?x+$|^(change|replace).?me$", re.IGNORECASE)
 
 
+class Switch(NamedTuple):
+    """One way to ask for as little thinking as a model allows."""
+
+    word: str  # what a server calls it, when it names what it takes
+    arguments: dict[str, Any]
+
+
 @dataclass(frozen=True)
 class Provider:
+    """All that is particular to one service."""
+
     title: str
     url: str
-    key_setting: str = ""
+    key_setting: str
+    switches: tuple[Switch, ...]  # the first is tried first. The rest are for a model that rejects it, and names one
+    sdk: str = "openai"
+    default_id: str = ""
+    token_limit: str = "max_tokens"  # its name on the provider's own server. Other servers may ignore any other name
+    is_self_hosted: bool = False  # then an error 500 is the request's fault, and its count of tokens is of them all
+    if_unreachable: str = "Check your internet connection, then try again."
+    if_no_model: str = "It may be misspelled or retired: change GROUNDUP_MODEL in .env."
+    context_setting: str = "the context length of the server"
 
 
+_NO_EFFORT = Switch("none", {"reasoning_effort": "none"})
 PROVIDERS = {
-    "anthropic": Provider("Anthropic", "https://api.anthropic.com", "ANTHROPIC_API_KEY"),
-    "openai": Provider("OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY"),
-    "sarvam": Provider("Sarvam", "https://api.sarvam.ai/v1", "SARVAM_API_KEY"),
-    "ollama": Provider("Ollama", "http://localhost:11434/v1"),
+    "anthropic": Provider(
+        "Anthropic",
+        "https://api.anthropic.com",
+        "ANTHROPIC_API_KEY",
+        (
+            Switch("disabled", {"thinking": {"type": "disabled"}}),  # Haiku 5.5
+            Switch("between_tools", {"thinking": {"type": "between_tools"}}),  # Sonnet 5.5, which still thinks there
+            Switch("effort", {"output_config": {"effort": "low"}}),  # Sonnet 5.6, Opus and Fable, which always think
+        ),
+        sdk="anthropic",
+        default_id="claude-haiku-5-5",
+    ),
+    "openai": Provider(
+        "OpenAI",
+        "https://api.openai.com/v1",
+        "OPENAI_API_KEY",
+        (_NO_EFFORT, Switch("low", {"reasoning_effort": "low"})),
+        token_limit="max_completion_tokens",
+    ),
+    "sarvam": Provider(
+        "Sarvam", "https://api.sarvam.ai/v1", "SARVAM_API_KEY", (Switch("null", {"reasoning_effort": None}),)
+    ),
+    "ollama": Provider(
+        "Ollama",
+        "http://localhost:11434/v1",
+        "",
+        (_NO_EFFORT,),
+        is_self_hosted=True,
+        if_unreachable="Start the Ollama app, or run `ollama serve`, then try again.",
+        if_no_model="Run `ollama pull {}`, or change GROUNDUP_MODEL in .env.",
+        context_setting="Ollama's context length (OLLAMA_CONTEXT_LENGTH, or in its app's settings)",
+    ),
 }
 
 
@@ -43,20 +90,24 @@ class Endpoint:
     key_setting: str = ""  # where the key came from
 
     @property
+    def known(self) -> Provider:
+        return PROVIDERS[self.provider]
+
+    @property
     def is_paid(self) -> bool:
         """A provider's key or a gateway's may be billed. A room's key only opens the door."""
         return bool(self.key) and self.key_setting != ROOM_KEY
 
     @property
     def is_custom(self) -> bool:
-        return self.url != PROVIDERS[self.provider].url
+        return self.url != self.known.url
 
     @property
     def title(self) -> str:
         """What messages call the server. Of an address they show the host only, since it may hold a password."""
         if self.is_custom:
             return f"The server at {urlsplit(self.url).netloc.rpartition('@')[2]}"
-        return PROVIDERS[self.provider].title
+        return self.known.title
 
 
 def read_endpoint(provider: str, model_id: str, base_url: str) -> Endpoint:
@@ -65,7 +116,7 @@ def read_endpoint(provider: str, model_id: str, base_url: str) -> Endpoint:
     if not base_url or _is_same_place(checked_address(base_url), known.url):
         key = _providers_key(known) if known.key_setting else ""
         return Endpoint(provider, model_id, known.url, _read_timeout(), key, known.key_setting)
-    url = base_url.removesuffix("/v1") if provider == "anthropic" else base_url  # this SDK adds it
+    url = base_url.removesuffix("/v1") if known.sdk == "anthropic" else base_url  # this SDK adds it
     return Endpoint(provider, model_id, url, _read_timeout(), *_key_set_for(base_url))
 
 

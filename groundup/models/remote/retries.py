@@ -13,7 +13,7 @@ STEPS = (1, 2, 4, 8)  # seconds, on average. Longer ones would leave the unlucky
 LONGEST_ASKED_WAIT = 30.0
 
 # Not the shared generator: a room that has all typed random.seed(0) would all come back at the same moment.
-_dice = SystemRandom()
+_jitter = SystemRandom()
 
 
 def patience() -> int:
@@ -45,7 +45,7 @@ class Retries:
             return None
         step = STEPS[min(self.count, len(STEPS) - 1)]
         # Everyone who was turned away together was told the same time, so that is spread out too.
-        seconds = min(max(asked, step / 2) + _dice.uniform(0, step), self._left)
+        seconds = min(max(asked, step / 2) + _jitter.uniform(0, step), self._left)
         self._left -= seconds
         self.count += 1
         return seconds

@@ -9,6 +9,10 @@ from groundup.state.settings import setting
 DEFAULT_MAX_CALLS = 200
 
 
+class CallLimitReached(GroundupError):
+    """GROUNDUP_MAX_CALLS has been spent."""
+
+
 def max_calls() -> int:
     """Return GROUNDUP_MAX_CALLS."""
     value = setting("GROUNDUP_MAX_CALLS", str(DEFAULT_MAX_CALLS))
@@ -29,7 +33,7 @@ class Meter:
         limit = max_calls()
         with self._lock:
             if self.calls >= limit:
-                raise GroundupError(
+                raise CallLimitReached(
                     f"Nothing was sent: the limit of {limit} paid calls (GROUNDUP_MAX_CALLS) is reached. If you did "
                     "not expect so many, look for a loop that never ends. To go on, raise the limit in .env."
                 )

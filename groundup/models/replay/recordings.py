@@ -15,7 +15,7 @@ from groundup.state.errors import GroundupError
 from groundup.state.paths import DATA
 from groundup.state.scoped import holding
 from groundup.state.settings import setting
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 
 FOLDER = DATA / "recordings"
 KINDS = ("replies", "embeddings", "tokens", "relevance")
@@ -83,14 +83,14 @@ def caching_in(folder: Path | None) -> Iterator[None]:
         yield
 
 
-def own_cache(kind: str) -> Store:
+def own_cache(kind: str) -> KeyValueStore:
     """Return the store for results computed on this machine."""
-    return Store(kind, folder) if (folder := _cache_folder.get()) else _shared_cache(kind)
+    return KeyValueStore(kind, folder) if (folder := _cache_folder.get()) else _shared_cache(kind)
 
 
-def _shared_cache(kind: str) -> Store:
+def _shared_cache(kind: str) -> KeyValueStore:
     folder = os.environ.get("GROUNDUP_CACHE")
-    return Store(kind, Path(folder) if folder else None)
+    return KeyValueStore(kind, Path(folder) if folder else None)
 
 
 def cached(kind: str, keys: list[str]) -> dict[str, Any]:
