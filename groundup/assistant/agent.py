@@ -8,9 +8,8 @@ from typing import Any, Self
 
 from groundup.assistant.config import Config
 from groundup.assistant.index import Index
-from groundup.assistant.passages import passages_of
 from groundup.assistant.response import Response, attempt_lines, verdict_line
-from groundup.assistant.search import LoopSearch, MatrixSearch, Search, shelve, shelve_words
+from groundup.assistant.search import LoopSearch, MatrixSearch, SearchEngine, keyword_segment, segment_of
 from groundup.assistant.store_search import StoreSearch, private_collection
 from groundup.assistant.strategies import OPENINGS, Reading, ToolUse
 from groundup.checks.resolver import Resolver
@@ -31,13 +30,13 @@ from groundup.reference import (
     full_text,
     merge_answers,
     passages_seen,
+    recall_lessons,
     refuses,
 )
 from groundup.state.errors import GroundupError
 from groundup.stores import Store, open_store
 
 MAX_QUESTION_CHARACTERS = 4_000
-SAME_QUESTION = 0.85  # a lesson is about one question, and would mislead on any but a close rewording
 
 Trace = Callable[[str], None]
 
@@ -210,10 +209,11 @@ class Assistant:
     def _recall(self, question: str) -> list[str]:
         if not self.memory or not self.config.self_reflection_config.self_reflection:
             return []
-        episodes = self.memory.search(question, top_k=1, similarity=SAME_QUESTION)
-        files = {episode.entity for episode in episodes}
-        current = {_origin(passage) for passage in self.chunks if passage["source"] in files}
-        return [episode.lesson for episode in episodes if episode.lesson and episode.source in current]
+
+        def is_current(episode: Memory) -> bool:
+            return any(episode.source == _origin(each) for each in self.chunks if each["source"] == episode.entity)
+
+        return recall_lessons(self.memory, question, is_current)
 
     def _remember(self, question: str, outcome: Outcome, passage: Doc) -> None:
         """Keep the last lesson, if the attempt that followed it passed."""
@@ -229,15 +229,15 @@ class Assistant:
         self._strategy = strategy(self.search, self.config, self.parts)
         self._by_text = {full_text(passage): passage for passage in reversed(self.chunks)}
 
-    def _searchable(self, docs: list[dict[str, Any]]) -> Search:
+    def _searchable(self, docs: list[dict[str, Any]]) -> SearchEngine:
         words, store = self.config.passage_words, self._store
         if self.index and not self._mine:
-            shelves = self.index.shelves(docs, words, embedded=not store)
-            return StoreSearch(shelves, store) if store else MatrixSearch(shelves)
-        passages = [passage for doc in docs for passage in passages_of(doc, words, self.parts)]
+            segments = self.index.segments(docs, words, embedded=not store)
+            return StoreSearch(segments, store) if store else MatrixSearch(segments)
+        passages = [passage for doc in docs for passage in self.parts["passages_of"](doc, words)]
         if store:
-            return StoreSearch([shelve_words(passages)], store)
-        return LoopSearch(passages, self.parts) if self._mine else MatrixSearch([shelve(passages)])
+            return StoreSearch([keyword_segment(passages)], store)
+        return LoopSearch(passages, self.parts) if self._mine else MatrixSearch([segment_of(passages)])
 
 
 def _origin(passage: Doc) -> str:

@@ -87,8 +87,6 @@ def _with(config: Config, settings: dict[str, Any], *other_keys: str) -> Config:
             if key in reflection:
                 raise ValueError(f"{key} is set both inside {REFLECTION} and outside it. Keep one.")
             reflection[key] = value
-        elif key == "reader_margin":
-            raise ValueError("reader_margin belonged to a model that the agent no longer uses. Delete that line.")
         elif key not in Config._fields:
             raise ValueError(unknown_key(key, [*Config._fields, *ReflectionConfig._fields, *other_keys]))
         elif key != REFLECTION:

@@ -15,7 +15,7 @@ from groundup.reference import LessonStore, Memory
 from groundup.state.errors import GroundupError
 from groundup.state.homes import homes_near
 from groundup.state.paths import home, using_home
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 from groundup.stores.address import KINDS
 from groundup.stores.opening import collection_name, state_folder
 
@@ -92,8 +92,8 @@ def forget(kept: Kept) -> None:
             for path in others:
                 _remove(path)
         for kind in (*CACHED_KINDS, UNFINISHED_EVALS):
-            if Store(kind).path.exists():
-                Store(kind).clear()
+            if KeyValueStore(kind).path.exists():
+                KeyValueStore(kind).clear()
 
 
 def _memories_of(index: Index) -> list[Memory]:

@@ -11,25 +11,24 @@ from typing import Any
 
 import numpy as np
 
-from groundup.assistant.passages import passages_of
-from groundup.assistant.search import Shelf, count_terms, shelve_words
-from groundup.checks.resolver import Resolver
+from groundup.assistant.search import Segment, count_terms, keyword_segment
 from groundup.documents import load
 from groundup.documents.loading import MAX_BYTES, files_in
 from groundup.models import embed
 from groundup.models.hub.model_files import EMBEDDING_MODEL
 from groundup.models.request import digest
 from groundup.reference import full_text
+from groundup.reference.lesson15_passages import passages_of
 from groundup.state.database import transaction
 from groundup.state.errors import GroundupError
 from groundup.state.files import write_atomically
 from groundup.state.homes import list_home
 from groundup.state.notices import progress
 from groundup.state.paths import home, private_folder
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 
 FORMAT_VERSION = 1
-RECIPE = 4  # raise it when the readers or `passages_of` change, and every file is read again
+PIPELINE_VERSION = 4  # raise it when the readers or `passages_of` change, and every file is read again
 BATCH = 64
 LABEL = "documents.txt"
 TABLES = (
@@ -63,7 +62,7 @@ class Index:
         current: set[str] = set()
 
         def known(file: Path, name: str) -> dict[str, Any] | None:
-            fingerprints[file] = f"{RECIPE}:{content_hash(file)}"
+            fingerprints[file] = f"{PIPELINE_VERSION}:{content_hash(file)}"
             if saved.get(name) != fingerprints[file]:
                 return None
             rows = self._run("SELECT document FROM documents WHERE name = ?", name)
@@ -135,43 +134,45 @@ class Index:
         """Forget some files, and the cached replies that may quote them."""
         if not names:
             return
-        for cache in (Store("replies", self.cache), Store("spans", self.cache)):
+        for cache in (KeyValueStore("replies", self.cache), KeyValueStore("spans", self.cache)):
             if cache.path.exists():
                 cache.clear()
         with self._open() as database:
             for table in ("documents", "shelves"):
                 database.executemany(f"DELETE FROM {table} WHERE name = ?", [(name,) for name in names])
 
-    def shelves(self, documents: list[dict[str, Any]], words: int, *, embedded: bool = True) -> list[Shelf]:
+    def segments(self, documents: list[dict[str, Any]], words: int, *, embedded: bool = True) -> list[Segment]:
         """Return each document's passages, ready to search. Unless `embedded`, their vectors are left to a store."""
         embedder = EMBEDDING_MODEL if embedded else None
-        recipes = {doc["id"]: _recipe(doc, embedder, words) for doc in documents}
+        fingerprints = {doc["id"]: _fingerprint(doc, embedder, words) for doc in documents}
         with self._open() as database:
             rows = database.execute("SELECT * FROM shelves")
-            shelves = {name: _shelf(*rest) for name, recipe, *rest in rows if recipes.get(name) == recipe}
-        changed = [doc for doc in documents if doc["id"] not in shelves]
-        passages = {doc["id"]: passages_of(doc, words, Resolver()) for doc in progress(changed, "Cutting up")}
+            segments = {
+                name: _segment(*rest) for name, fingerprint, *rest in rows if fingerprints.get(name) == fingerprint
+            }
+        changed = [doc for doc in documents if doc["id"] not in segments]
+        passages = {doc["id"]: passages_of(doc, words) for doc in progress(changed, "Cutting up")}
         for name in progress([] if embedded else list(passages), "Indexing"):
             if own := passages.pop(name):
-                shelves[name] = shelve_words(own)
-                self._save(name, recipes[name], shelves[name])
+                segments[name] = keyword_segment(own)
+                self._save(name, fingerprints[name], segments[name])
         batches = [(name, start) for name, own in passages.items() for start in range(0, len(own), BATCH)]
         vectors = []
         for name, start in progress(batches, "Indexing"):
             # `embed` keeps each batch, so even one long file resumes where it stopped.
             vectors.append(embed([full_text(passage) for passage in passages[name][start : start + BATCH]]))
             if start + BATCH >= len(passages[name]):
-                shelves[name] = Shelf(
+                segments[name] = Segment(
                     passages[name], *count_terms(passages[name]), np.concatenate(vectors, dtype="<f4")
                 )
-                self._save(name, recipes[name], shelves[name])
+                self._save(name, fingerprints[name], segments[name])
                 vectors = []
-        return [shelves[doc["id"]] for doc in documents if doc["id"] in shelves]
+        return [segments[doc["id"]] for doc in documents if doc["id"] in segments]
 
-    def _save(self, name: str, recipe: str, shelf: Shelf) -> None:
-        texts = json.dumps(shelf.passages), json.dumps(shelf.words)
-        arrays = shelf.counts.tobytes(), shelf.vectors.tobytes()
-        self._run("INSERT OR REPLACE INTO shelves VALUES (?, ?, ?, ?, ?, ?)", name, recipe, *texts, *arrays)
+    def _save(self, name: str, fingerprint: str, segment: Segment) -> None:
+        texts = json.dumps(segment.passages), json.dumps(segment.words)
+        arrays = segment.counts.tobytes(), segment.vectors.tobytes()
+        self._run("INSERT OR REPLACE INTO shelves VALUES (?, ?, ?, ?, ?, ?)", name, fingerprint, *texts, *arrays)
 
     def _run(self, statement: str, *values: Any) -> list[Any]:
         with self._open() as database:
@@ -186,15 +187,15 @@ def known_paths() -> list[str]:
     return [label.read_text(encoding="utf-8") for label in home().glob(f"caches/*/{LABEL}")]
 
 
-def _recipe(document: dict[str, Any], embedder: str | None, words: int) -> str:
+def _fingerprint(document: dict[str, Any], embedder: str | None, words: int) -> str:
     """Fingerprint all that a document's passages and vectors depend on."""
-    return digest([RECIPE, embedder, words, document])
+    return digest([PIPELINE_VERSION, embedder, words, document])
 
 
-def _shelf(passages: str, words: str, counts: bytes, vectors: bytes) -> Shelf:
+def _segment(passages: str, words: str, counts: bytes, vectors: bytes) -> Segment:
     own = json.loads(passages)
     matrix = np.frombuffer(vectors, "<f4").reshape(len(own), -1)
-    return Shelf(own, json.loads(words), np.frombuffer(counts, "<i4").reshape(-1, 3), matrix)
+    return Segment(own, json.loads(words), np.frombuffer(counts, "<i4").reshape(-1, 3), matrix)
 
 
 def content_hash(file: Path) -> str:

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Protocol
 
 from groundup.models.chat import NoRecording
+from groundup.models.remote.spending import CallLimitReached
 from groundup.reference import Question, wilson_interval
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice, progress
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 from groundup.stores.base import StoreError
 
 STORE = "eval_progress"
@@ -37,7 +38,7 @@ def score(
     """
     if not questions:
         raise GroundupError("There are no questions to score. Give at least one.")
-    store = Store(STORE)
+    store = KeyValueStore(STORE)
     keys = {item["question"]: _key(identity, item["question"]) for item in questions}
     saved = store.get_many(keys.values())
     replies = {question: saved[key] for question, key in keys.items() if key in saved}
@@ -101,7 +102,7 @@ def _guarded(work: Callable[[Record], Record], items: list[Record], label: str) 
 
 def _is_a_limit(error: GroundupError) -> bool:
     """Replay-only mode, a failed store and the cap on paid calls are never the question's fault, even at the end."""
-    return isinstance(error, NoRecording | StoreError) or "GROUNDUP_MAX_CALLS" in str(error)
+    return isinstance(error, NoRecording | StoreError | CallLimitReached)
 
 
 def _rate(results: list[dict[str, Any]]) -> dict[str, Any]:

@@ -19,7 +19,7 @@ class Found(NamedTuple):
     hits: list[Hit]
 
 
-class Shelf(NamedTuple):
+class Segment(NamedTuple):
     """One file's passages, ready to search."""
 
     passages: list[Doc]
@@ -29,7 +29,7 @@ class Shelf(NamedTuple):
 
 
 def count_terms(passages: list[Doc]) -> tuple[list[str], np.ndarray]:
-    """Return the `words` and `counts` of a Shelf."""
+    """Return the `words` and `counts` of a Segment."""
     numbers: dict[str, int] = {}
     rows = [
         (place, numbers.setdefault(term, len(numbers)), mentions)
@@ -39,33 +39,33 @@ def count_terms(passages: list[Doc]) -> tuple[list[str], np.ndarray]:
     return list(numbers), np.array(rows, dtype="<i4").reshape(-1, 3)
 
 
-def shelve_words(passages: list[Doc]) -> Shelf:
-    """Return a Shelf whose vectors have no numbers, for when a store holds them."""
-    return Shelf(passages, *count_terms(passages), np.empty((len(passages), 0), "<f4"))
+def keyword_segment(passages: list[Doc]) -> Segment:
+    """Return a Segment whose vectors have no numbers, for when a store holds them."""
+    return Segment(passages, *count_terms(passages), np.empty((len(passages), 0), "<f4"))
 
 
-def shelve(passages: list[Doc]) -> Shelf:
-    return Shelf(passages, *count_terms(passages), embed([full_text(passage) for passage in passages]))
+def segment_of(passages: list[Doc]) -> Segment:
+    return Segment(passages, *count_terms(passages), embed([full_text(passage) for passage in passages]))
 
 
 class MatrixSearch:
     """One matrix of vectors, and for each term the BM25 credit of every passage that holds it."""
 
-    def __init__(self, shelves: Sequence[Shelf]) -> None:
-        shelves = [shelf for shelf in shelves if shelf.passages]
-        self.passages = [passage for shelf in shelves for passage in shelf.passages]
-        if not shelves:
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        segments = [segment for segment in segments if segment.passages]
+        self.passages = [passage for segment in segments for passage in segment.passages]
+        if not segments:
             return
-        self._matrix = np.concatenate([shelf.vectors for shelf in shelves])
+        self._matrix = np.concatenate([segment.vectors for segment in segments])
         self._numbers: dict[str, int] = {}
-        rows, start = np.concatenate([shelf.counts for shelf in shelves]), 0
+        rows, start = np.concatenate([segment.counts for segment in segments]), 0
         first_passage = 0
-        for shelf in shelves:
-            renumbered = np.array([self._numbers.setdefault(word, len(self._numbers)) for word in shelf.words], int)
-            own = rows[start : start + len(shelf.counts)]
+        for segment in segments:
+            renumbered = np.array([self._numbers.setdefault(word, len(self._numbers)) for word in segment.words], int)
+            own = rows[start : start + len(segment.counts)]
             own[:, 0] += first_passage
             own[:, 1] = renumbered[own[:, 1]]
-            start, first_passage = start + len(own), first_passage + len(shelf.passages)
+            start, first_passage = start + len(own), first_passage + len(segment.passages)
         self._places, term_numbers, mentions = rows[np.argsort(rows[:, 1], kind="stable")].T.copy()
         total = len(self.passages)
         lengths = np.bincount(self._places, mentions, total) * total / max(1, mentions.sum())
@@ -112,4 +112,4 @@ class LoopSearch:
         return Found(nearest[0].score if nearest else -1.0, hits)
 
 
-Search = MatrixSearch | LoopSearch
+SearchEngine = MatrixSearch | LoopSearch

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from groundup.assistant.search import Found, MatrixSearch, Shelf
+from groundup.assistant.search import Found, MatrixSearch, Segment
 from groundup.models.request import digest
 from groundup.reference import Doc
 from groundup.state.paths import home
@@ -24,8 +24,8 @@ def private_collection(documents: str) -> str:
 class StoreSearch(MatrixSearch):
     """Gives the ranking of MatrixSearch, as long as the store finds the true neighbours."""
 
-    def __init__(self, shelves: Sequence[Shelf], store: Store) -> None:
-        super().__init__(shelves)
+    def __init__(self, segments: Sequence[Segment], store: Store) -> None:
+        super().__init__(segments)
         self.store = store
         self._failure: StoreError | None = None
         records = [_record(passage) for passage in self.passages]

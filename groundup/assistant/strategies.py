@@ -5,14 +5,13 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from groundup.assistant.config import Config
-from groundup.assistant.search import LoopSearch, Search
+from groundup.assistant.search import LoopSearch, SearchEngine
 from groundup.checks.resolver import Resolver
 from groundup.reference import (
     AGENT_RULE,
     DOCUMENT_EXAMPLES,
     FACTS_EXAMPLES,
     FACTS_RULE,
-    NOTHING_FOUND,
     READING_EXAMPLES,
     READING_RULE,
     RUN_REFLECTOR_EXAMPLES,
@@ -23,7 +22,6 @@ from groundup.reference import (
     Run,
     SearchTool,
     Verdict,
-    full_text,
     queries_in,
     worked_prompt,
 )
@@ -51,7 +49,7 @@ class Roles(NamedTuple):
 class Reading:
     """Lesson 15's search and single call, in the loop of lessons 10 and 11."""
 
-    def __init__(self, search: Search, config: Config, parts: Resolver) -> None:
+    def __init__(self, search: SearchEngine, config: Config, parts: Resolver) -> None:
         settings = {"search": search.search, "threshold": config.threshold, "count": config.passages}
         self._search = _with_rewriting(partial(parts["search_passages"], **settings), config, parts)
         self._read, self._with_retries = parts["read_passages"], parts["with_retries"]
@@ -69,7 +67,7 @@ class Reading:
 class ToolUse:
     """Lesson 08's agent, which chooses its own searches, in the same loop."""
 
-    def __init__(self, search: Search, config: Config, parts: Resolver) -> None:
+    def __init__(self, search: SearchEngine, config: Config, parts: Resolver) -> None:
         self._search = _with_rewriting(_search_tool(search, config.threshold, parts), config, parts)
         tools = {"search_docs": self._search, **parts["TOOLS"]}
         self._run = partial(parts["run_agent"], tools=tools, rule=AGENT_RULE, examples=DOCUMENT_EXAMPLES)
@@ -86,21 +84,10 @@ class ToolUse:
 
 
 def _with_rewriting(search: SearchTool, config: Config, parts: Resolver) -> SearchTool:
-    rewrite = parts["rewrite_query"] if config.rewrite_query else None
-
-    def search_docs(query: str) -> str:
-        result = search(query)
-        return search(rewrite(query)) if result == NOTHING_FOUND and rewrite else result
-
-    return search_docs
+    return partial(parts["search_or_rewrite"], search=search) if config.rewrite_query else search
 
 
-def _search_tool(search: Search, threshold: float, parts: Resolver) -> SearchTool:
+def _search_tool(search: SearchEngine, threshold: float, parts: Resolver) -> SearchTool:
     if isinstance(search, LoopSearch):
         return partial(parts["search_docs"], library=search.library, threshold=threshold)
-
-    def on_the_matrix(query: str) -> str:
-        nearest, hits = search.search(query, 2)
-        return "\n".join(full_text(hit.doc) for hit in hits) if hits and nearest >= threshold else NOTHING_FOUND
-
-    return on_the_matrix
+    return partial(parts["search_passages"], search=search.search, threshold=threshold, count=2, reranked=False)

@@ -36,6 +36,16 @@ def source_of(name: str) -> str:
     return _definitions()[name]
 
 
+def module_source(name: str) -> str | None:
+    """Return a module of `reference`, without its imports; or None, if there is none of that name."""
+    path = Path(inspect.getfile(reference)).with_name(f"{name}.py")
+    if not path.exists():
+        return None
+    text = path.read_text(encoding="utf-8")
+    imports = [node for node in ast.parse(text).body if isinstance(node, ast.Import | ast.ImportFrom)]
+    return "\n".join(text.splitlines()[imports[-1].end_lineno :]).strip()
+
+
 def stub_of(name: str) -> str:
     """Return a function's signature and docstring, with a body that is yet to be written; or a class of such."""
     source = source_of(name)

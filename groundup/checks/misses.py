@@ -8,7 +8,7 @@ from typing import Any
 
 from groundup.checks.catalog import exercises
 from groundup.checks.functions import reachable
-from groundup.checks.replay import Difference, differences
+from groundup.checks.replay import Mismatch, differences
 from groundup.checks.spec import Function
 from groundup.checks.stand_ins import PASSED, stand_in_for_all
 from groundup.models.hub.model_files import DEFAULT_CHAT_MODEL, on_disk
@@ -71,7 +71,7 @@ def _findings(shell: Any, cell: int, last_message: str) -> list[str]:
 
 
 @lru_cache(maxsize=128)
-def _differences(function: Function, _cell: int) -> list[Difference]:
+def _differences(function: Function, _cell: int) -> list[Mismatch]:
     """A live run misses at every request. Only another cell can change what a function does."""
     exercise = exercises()[function.__name__]
     return [] if exercise.own_words else differences(exercise, function)

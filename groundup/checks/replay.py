@@ -9,7 +9,7 @@ from groundup.checks.spec import Case, Exercise, Function
 from groundup.checks.stand_ins import exercises_beneath, standing_in
 
 
-class Difference(NamedTuple):
+class Mismatch(NamedTuple):
     """What the reference and the learner's function send to the model, or else return, in one case."""
 
     recorded: str
@@ -20,7 +20,7 @@ class Difference(NamedTuple):
         return f"  recorded  {self.recorded[start : start + 80]!r}\n  yours     {self.own[start : start + 80]!r}"
 
 
-def differences(exercise: Exercise, function: Function) -> list[Difference]:
+def differences(exercise: Exercise, function: Function) -> list[Mismatch]:
     """Compare the function itself with the reference: the exercises beneath it are not counted against it."""
     cases = [exercise.sample] if exercise.sample else []
     with standing_in(exercises_beneath(function)):
@@ -42,11 +42,11 @@ def replay_remark(exercise: Exercise, function: Function) -> str:
     return f"Your prompt or its settings differ from the recorded ones. {offer} They part here:\n{difference}"
 
 
-def _difference(name: str, function: Function, case: Case) -> Difference:
+def _difference(name: str, function: Function, case: Case) -> Mismatch:
     recorded, own = (run_case(name, each, case) for each in (getattr(reference, name), function))
     if _sent(recorded) != _sent(own):
-        return Difference(_sent(recorded), _sent(own))
-    return Difference(_wording(recorded.result), _wording(own.result))
+        return Mismatch(_sent(recorded), _sent(own))
+    return Mismatch(_wording(recorded.result), _wording(own.result))
 
 
 def _sent(trial: Trial) -> str:

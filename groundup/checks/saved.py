@@ -14,14 +14,16 @@ from groundup.checks.watchdog import time_limit
 from groundup.models import Scripted, use_model
 from groundup.models.request import digest
 from groundup.state.errors import GroundupError
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 
-SOLVED = Store("solved")  # exercise name: {"source": text, or None if it could not be captured, "format": FORMAT}
+SOLVED = KeyValueStore(
+    "solved"
+)  # exercise name: {"source": text, or None if it could not be captured, "format": FORMAT}
 # Exercise name: True, or False once a later pass has ended the skip. Kept apart, so that it can never overwrite a pass.
-SKIPPED = Store("skipped")
+SKIPPED = KeyValueStore("skipped")
 # LATEST: the exercise last worked on. FAILED + a random word: an exercise, once for each of its failed checks.
 # CASE + an exercise: the number of the case that its last check failed on, or None.
-ATTEMPTS = Store("attempts")
+ATTEMPTS = KeyValueStore("attempts")
 LATEST, FAILED, CASE = "latest", "failed:", "case:"
 FORMAT = 2
 LOAD_SECONDS = 20

@@ -13,7 +13,7 @@ from groundup.reference import exact_search
 
 BLOCK = 10_000
 
-Search = Callable[[np.ndarray], Any]
+VectorSearch = Callable[[np.ndarray], Any]
 ProbingSearch = Callable[[np.ndarray, int], Any]
 
 
@@ -52,7 +52,9 @@ def recall_of(found: Sequence[Any], truth: Sequence[Any]) -> float:
     return float(np.mean([len(set(got) & set(wanted)) / len(wanted) for got, wanted in zip(found, truth, strict=True)]))
 
 
-def run_in_turns(searches: Mapping[Any, Search], queries: np.ndarray, turn: int = 20) -> dict[Any, tuple[list, float]]:
+def run_in_turns(
+    searches: Mapping[Any, VectorSearch], queries: np.ndarray, turn: int = 20
+) -> dict[Any, tuple[list, float]]:
     """Return each search's results, and its milliseconds for one query, on one thread.
 
     They take turns, so that a busy spell falls on them all.
@@ -71,7 +73,7 @@ def run_in_turns(searches: Mapping[Any, Search], queries: np.ndarray, turn: int 
 def race(searches: Mapping[str, ProbingSearch], vectors: np.ndarray, queries: np.ndarray, probes: list[int]) -> Race:
     """Run exact search, and each `search(query, probes)` with each number of probes, on the same queries."""
 
-    def with_probes(search: ProbingSearch, number: int) -> Search:
+    def with_probes(search: ProbingSearch, number: int) -> VectorSearch:
         return lambda query: search(query, number)
 
     entries = {(name, number): with_probes(search, number) for name, search in searches.items() for number in probes}

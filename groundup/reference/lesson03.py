@@ -48,7 +48,7 @@ def index_documents(docs: list[Doc]) -> VectorIndex:
 
     The vector is the embedding of `full_text(doc)`, so that the title counts too.
     """
-    vectors = embed([full_text(doc) for doc in docs])
+    vectors = embed([full_text(doc) for doc in docs]).tolist()  # a loop is faster on plain lists
     return list(zip(docs, vectors))
 
 
@@ -58,7 +58,7 @@ def retrieve(query: str, index: VectorIndex, top_k: int = 2) -> list[Hit]:
     The score is the dot product of the query's embedding and the document's vector.
     Embed the query once, and nothing else.
     """
-    query_vector = embed(query)
+    query_vector = embed(query).tolist()
     hits = [Hit(dot(query_vector, vector), doc) for doc, vector in index]
     return best_first(hits)[:top_k]
 

@@ -17,7 +17,7 @@ from groundup.reference.lesson06 import (
     result_message,
     run_tool,
 )
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 
 TOOL_EXAMPLES: list[Example] = [
     (
@@ -117,7 +117,7 @@ def run_agent(
     return Run(None, steps, "step_limit")
 
 
-FACTS = Store("facts")
+FACTS = KeyValueStore("facts")
 
 
 def remember(entry: str) -> str:

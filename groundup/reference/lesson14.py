@@ -12,7 +12,7 @@ from groundup.reference.given.run_record import run_record
 from groundup.reference.given.settings_file import bad_value, unknown_key
 from groundup.reference.given.turns import as_turns
 from groundup.reference.given.types import Attempt, Outcome, Question, ReflectionConfig, Result, Run, Verdict
-from groundup.reference.lesson08 import evaluate_system
+from groundup.reference.lesson08 import NOTHING_FOUND, evaluate_system
 from groundup.reference.lesson11 import best_outcome, run_reflexion_loop
 from groundup.reference.lesson12 import chance_by_luck, paired_difference
 
@@ -133,6 +133,12 @@ def rewrite_query(query: str) -> str:
     """Return a query in other words, for a second search."""
     reply = ask(as_turns(REWRITE_EXAMPLES, query), system=REWRITE_RULE)
     return reply.split("\n")[0].strip(' "') or query
+
+
+def search_or_rewrite(query: str, search: Callable[[str], str]) -> str:
+    """Search, and if nothing is found, search once more in other words."""
+    result = search(query)
+    return search(rewrite_query(query)) if result == NOTHING_FOUND else result
 
 
 def run_benchmark(

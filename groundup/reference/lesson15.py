@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from groundup.reference.given.refusals import is_refusal
-from groundup.reference.given.types import Doc, Hit, Question, Result, Run, SearchTool, Verdict
+from groundup.reference.given.types import Doc, Hit, Memory, Question, Result, Run, SearchTool, Verdict
 from groundup.reference.given.words import full_text
 from groundup.reference.lesson05 import choose_threshold, cite, is_correct
 from groundup.reference.lesson08 import NOTHING_FOUND
 from groundup.reference.lesson10 import is_quoted, needed_facts, passages_seen, quotations, verify_facts, verify_run
 from groundup.reference.lesson11 import gather_evidence, read_evidence, search_step
+from groundup.reference.lesson13 import LessonStore
 from groundup.reference.lesson16 import rerank
 from groundup.reference.lesson26 import confidence_in
 
@@ -16,19 +17,20 @@ Search = Callable[[str, int], tuple[float, list[Hit]]]  # gives the nearest pass
 Gate = Callable[[str, Run], tuple[float, list[str]]]  # gives an answer's confidence, and the reasons to doubt it
 
 CANDIDATES = 16
+SAME_QUESTION = 0.85  # a lesson is about one question, and would mislead on any but a close rewording
 
 
-def find_passages(question: str, search: Search, threshold: float, count: int) -> list[Doc]:
+def find_passages(question: str, search: Search, threshold: float, count: int, reranked: bool = True) -> list[Doc]:
     """Return the `count` passages that the reranker likes best, or none if the gate is shut."""
-    nearest, hits = search(question, max(CANDIDATES, count))
+    nearest, hits = search(question, max(CANDIDATES, count) if reranked else count)
     if not hits or nearest < threshold:
         return []
-    return [hit.doc for hit in rerank(question, hits, count)]
+    return [hit.doc for hit in (rerank(question, hits, count) if reranked else hits)]
 
 
-def search_passages(query: str, search: Search, threshold: float, count: int) -> str:
-    """Return what `find_passages` finds, in the form that lesson 08's `search_docs` gives."""
-    return "\n".join(map(full_text, find_passages(query, search, threshold, count))) or NOTHING_FOUND
+def search_passages(query: str, search: Search, threshold: float, count: int, reranked: bool = True) -> str:
+    """Return what `find_passages` finds, as text. With two passages and no reranking, it is lesson 08's tool."""
+    return "\n".join(map(full_text, find_passages(query, search, threshold, count, reranked))) or NOTHING_FOUND
 
 
 def read_passages(question: str, search: SearchTool, lessons: Sequence[str] = ()) -> Run:
@@ -83,6 +85,12 @@ def evaluate_reading(
         return Verdict(10, [])
     flaws = verify_facts(question, run, search, list_facts).flaws
     return Verdict(round(1 + 6 * confidence, 2), flaws) if flaws else Verdict(8, [])
+
+
+def recall_lessons(store: LessonStore, question: str, is_current: Callable[[Memory], bool]) -> list[str]:
+    """Return what this question taught before, unless the passage that answered it has since been edited."""
+    episodes = store.search(question, top_k=1, similarity=SAME_QUESTION)
+    return [episode.lesson for episode in episodes if episode.lesson and is_current(episode)]
 
 
 def unfindable(questions: list[Question], passages: list[Doc]) -> list[str]:

@@ -9,7 +9,7 @@ from platformdirs import user_state_path
 
 from groundup.state.errors import GroundupError
 from groundup.state.paths import STATE_FOLDER, WORKSPACE, home, is_ours
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 
 DEPTH = 3  # how far below a folder to look for one that was never listed
 
@@ -31,8 +31,8 @@ def homes_near(places: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(each.resolve() for each in ours))
 
 
-def _listed() -> Store:
-    return Store("state_folders", user_state_path("groundup", appauthor=False))
+def _listed() -> KeyValueStore:
+    return KeyValueStore("state_folders", user_state_path("groundup", appauthor=False))
 
 
 def _below(place: Path) -> Iterator[Path]:

@@ -151,7 +151,8 @@ class Worker:
         with ThreadPoolExecutor(1) as thread:
             reply = thread.submit(reading)
             try:
-                child.watch(limits, reply.done, **{"pause": partial(wait, [reply], 0.02)} | watching)
+                watching.setdefault("pause", partial(wait, [reply], 0.02))
+                child.watch(limits, reply.done, **watching)
                 if reply.exception():
                     with suppress(subprocess.TimeoutExpired):
                         child.process.wait(5)

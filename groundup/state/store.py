@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 TABLES = ("CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value)",)
 
 
-class Store:
+class KeyValueStore:
     """JSON values or bytes by key, in `NAME.sqlite` in the learner's state folder."""
 
     def __init__(self, name: str, folder: Path | None = None) -> None:

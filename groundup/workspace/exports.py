@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from groundup.state.errors import GroundupError
 from groundup.state.files import write_atomically
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 from groundup.state.text import decode, printable
 from groundup.workspace.progress import STATES, Progress
 
@@ -140,7 +140,7 @@ def _learner_id(state_folder: Path) -> str | None:
     """It is made at the first export, so that copies of a prepared workspace do not share one."""
     with suppress(GroundupError, OSError):
         if any(state_folder.iterdir()):  # where there is no state, none is made
-            store = Store("learner", state_folder)
+            store = KeyValueStore("learner", state_folder)
             if store.get("id") is None:
                 store.put("id", secrets.token_hex(8))
             return str(store.get("id"))

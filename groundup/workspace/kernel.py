@@ -8,9 +8,15 @@ import groundup
 from groundup.state.cells import made_above, run_above
 from groundup.state.spelling import misspelling
 
+CHANGED = (
+    "Groundup has nothing of that name ({}). If you typed it, check its spelling. If it came with the notebook, this "
+    "lesson has changed since you began it: run `python start.py reset NN`, with the lesson's number, to get the new "
+    "one. Your copy is kept, and what you solved stays solved."
+)
+
 
 def load_ipython_extension(shell: Any) -> None:
-    shell.set_custom_exc((NameError, AttributeError, KeyError, TypeError), _explain)
+    shell.set_custom_exc((NameError, ImportError, AttributeError, KeyError, TypeError), _explain)
 
 
 def _explain(shell: Any, kind: type, error: Any, trace: TracebackType, tb_offset: int | None = None) -> None:
@@ -18,7 +24,10 @@ def _explain(shell: Any, kind: type, error: Any, trace: TracebackType, tb_offset
     if frame.f_globals.get("__name__") == "__main__":  # a library's error is not the learner's slip
         above = made_above() if type(error) is NameError else {}
         names = groundup.__all__ if above is None else above
-        if names and error.name in names:
+        if isinstance(error, ImportError):
+            if str(error.name).partition(".")[0] == "groundup":
+                error._render_traceback_ = lambda: [CHANGED.format(str(error).partition(" (")[0])]  # type: ignore[attr-defined]
+        elif names and error.name in names:
             error._render_traceback_ = lambda: [run_above(error.name)]
         elif sentence := misspelling(error, names):
             error.add_note(sentence)

@@ -7,7 +7,7 @@ from typing import Any
 
 from groundup.models.request import digest
 from groundup.state.paths import STATE_FOLDER
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 
 
 def of_bytes(data: bytes) -> str:
@@ -38,7 +38,7 @@ class Originals:
 
     def __init__(self, workspace: Path) -> None:
         # In the workspace even when GROUNDUP_HOME is set, since several workspaces may share that.
-        self._store = Store("originals", workspace / STATE_FOLDER)
+        self._store = KeyValueStore("originals", workspace / STATE_FOLDER)
         self._known: dict[str, list[str]] = self._store.to_dict()
         self._changed: dict[str, list[str]] = {}
 

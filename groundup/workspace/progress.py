@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from groundup.checks.catalog import course_order
 from groundup.checks.saved import ATTEMPTS, CASE, FAILED, LATEST, SKIPPED, SOLVED
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 from groundup.workspace.outline import Lesson, lessons
 
 STATES = ("passed", "skipped", "open")
@@ -54,7 +54,9 @@ class Progress(NamedTuple):
 
 
 def read_progress(state_folder: Path) -> Progress:
-    solved, skipped, attempts = (Store(store.name, state_folder).to_dict() for store in (SOLVED, SKIPPED, ATTEMPTS))
+    solved, skipped, attempts = (
+        KeyValueStore(store.name, state_folder).to_dict() for store in (SOLVED, SKIPPED, ATTEMPTS)
+    )
     failures = Counter(name for key, name in attempts.items() if key.startswith(FAILED))
     states = dict.fromkeys(skipped, "skipped") | dict.fromkeys(solved, "passed")
     exercises = [

@@ -8,7 +8,7 @@ from asking import COST, DOCS, FACTS, answer, reflecting, said
 from acme_datasets import DEV_SET, HANDBOOK
 from groundup import Scripted, reference, use_model
 from groundup.assistant import CORE_AGENT, Assistant, Config
-from groundup.assistant.search import MatrixSearch, shelve
+from groundup.assistant.search import MatrixSearch, segment_of
 from groundup.authoring.markers import source_of
 from groundup.checks.catalog import exercises
 from groundup.checks.saved import SOLVED
@@ -25,7 +25,7 @@ ONCE = reflecting(max_attempts=0)
 def test_the_matrix_ranks_as_the_loops_do(replay_only):
     library = reference.build_library(HANDBOOK)
     chunks = library.keyword_index.docs
-    search = MatrixSearch([shelve(chunks[:100]), shelve([]), shelve(chunks[100:])])
+    search = MatrixSearch([segment_of(chunks[:100]), segment_of([]), segment_of(chunks[100:])])
     for item in DEV_SET:
         nearest, hits = search.search(item["question"], 3)
         expected = reference.hybrid_search(item["question"], *library, top_k=3)

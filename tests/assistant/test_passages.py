@@ -5,18 +5,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
-from groundup.assistant.passages import passages_of
-from groundup.checks.resolver import Resolver
 from groundup.documents import load
 from groundup.models.hub import fetch
 from groundup.models.hub.model_files import EMBEDDING_MODEL
 from groundup.reference import full_text
+from groundup.reference.lesson15_passages import passages_of
 
 FILES = Path(__file__).parents[1] / "fixtures" / "documents"
 
 
 def texts(text, words=40):
-    return [passage["text"] for passage in passages_of({"id": "a", "title": "", "text": text}, words, Resolver())]
+    return [passage["text"] for passage in passages_of({"id": "a", "title": "", "text": text}, words)]
 
 
 @pytest.mark.parametrize(
@@ -30,7 +29,7 @@ def texts(text, words=40):
 def test_a_files_folders_and_name_lead_its_titles(tmp_path, name, source, title):
     (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / name).write_text(source, encoding="utf-8")
-    assert [passage["title"] for passage in passages_of(*load(tmp_path), 90, Resolver())] == [title]
+    assert [passage["title"] for passage in passages_of(*load(tmp_path), 90)] == [title]
 
 
 CODE = "\n".join(f"x_{n}=f(a[{n}],b.c{n})*0x{n:04x};" for n in range(300))
@@ -48,7 +47,7 @@ WIDE = "".join(
 def test_the_embedder_reads_all_of_every_passage(title, text):
     tokenizer = Tokenizer.from_file(str(Path(fetch(EMBEDDING_MODEL), "tokenizer.json")))
     tokenizer.no_truncation()
-    passages = passages_of({"id": "a", "title": title, "text": text}, 90, Resolver())
+    passages = passages_of({"id": "a", "title": title, "text": text}, 90)
     assert max(len(tokenizer.encode(full_text(passage))) for passage in passages) <= 256
     kept = " ".join(passage["text"] for passage in passages)
     assert all(word in kept for word in text.split() if word not in "|-")
@@ -95,7 +94,7 @@ def test_a_row_carries_its_headings_unless_the_table_has_none(table, passage):
     ],
 )
 def test_a_passage_makes_sense_alone(name, words):
-    assert any(words in full_text(passage) for passage in passages_of(*load(FILES / name), 90, Resolver()))
+    assert any(words in full_text(passage) for passage in passages_of(*load(FILES / name), 90))
 
 
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])

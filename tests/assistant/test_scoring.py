@@ -13,7 +13,7 @@ from groundup.models.remote.spending import Meter
 from groundup.reference import REFUSAL, is_correct, paired_difference, wilson_interval
 from groundup.reference.given.run_log import append_run, read_log
 from groundup.state.errors import GroundupError
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 from groundup.stores.base import StoreError
 
 IDENTITY = {"docs": "handbook", "model": "small"}
@@ -91,7 +91,7 @@ def test_progress_belongs_to_one_identity_and_ends_with_its_run():
     interrupt()
     assert asked_next(IDENTITY | {"model": "large"}) == "abcde"
     assert asked_next(dict(reversed(IDENTITY.items()))) == "de"
-    assert Store(STORE).to_dict() == {}
+    assert KeyValueStore(STORE).to_dict() == {}
     assert asked_next() == "abcde"
 
 

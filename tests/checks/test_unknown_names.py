@@ -144,6 +144,12 @@ def test_any_other_slip_in_a_cell_keeps_its_traceback(run, code, ending):
     assert "cells above" not in shown and "run_code" not in shown
 
 
+@pytest.mark.parametrize("code", ["from groundup.reference import verify_reading", "import groundup.models.reader"])
+def test_a_notebook_from_an_older_course_is_told_so(run, code):
+    assert "python start.py reset NN" in run(code) and "Traceback" not in run(code)
+    assert "Traceback" in run("import no_such_library")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="JupyterHub does not run on Windows")
 def test_the_hubs_server_has_the_same_kernel(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "environ", {"HOME": str(tmp_path)})

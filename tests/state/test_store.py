@@ -6,29 +6,29 @@ import pytest
 
 from groundup import GroundupError
 from groundup.state.paths import home
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 
 
 def test_values_and_bytes_survive():
-    Store("things").put_many({"a": {"é": [1, None]}, "b": b"\x00\xff", "c": "3000"})
-    assert Store("things").to_dict() == {"a": {"é": [1, None]}, "b": b"\x00\xff", "c": "3000"}
+    KeyValueStore("things").put_many({"a": {"é": [1, None]}, "b": b"\x00\xff", "c": "3000"})
+    assert KeyValueStore("things").to_dict() == {"a": {"é": [1, None]}, "b": b"\x00\xff", "c": "3000"}
 
 
 def test_deleting_takes_only_the_keys_named():
-    Store("things").put_many({"a": 1, "b": 2})
-    Store("things").delete(["a", "never stored"])
-    assert Store("things").to_dict() == {"b": 2}
+    KeyValueStore("things").put_many({"a": 1, "b": 2})
+    KeyValueStore("things").delete(["a", "never stored"])
+    assert KeyValueStore("things").to_dict() == {"b": 2}
 
 
 def test_reading_creates_nothing():
-    assert Store("things").get("a", "default") == "default"
-    assert not Store("things").path.exists()
+    assert KeyValueStore("things").get("a", "default") == "default"
+    assert not KeyValueStore("things").path.exists()
 
 
 def test_writers_at_once_lose_nothing():
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda number: Store("things").put(str(number), number), range(64)))
-    assert sorted(Store("things").to_dict().values()) == list(range(64))
+        list(pool.map(lambda number: KeyValueStore("things").put(str(number), number), range(64)))
+    assert sorted(KeyValueStore("things").to_dict().values()) == list(range(64))
 
 
 def test_format_1_opens():
@@ -37,11 +37,11 @@ def test_format_1_opens():
             "CREATE TABLE entries (key TEXT PRIMARY KEY, value); PRAGMA user_version = 1;"
             """INSERT INTO entries VALUES ('text', '{"source": "pass"}'), ('bytes', x'00ff');"""
         )
-    assert Store("things").to_dict() == {"text": {"source": "pass"}, "bytes": b"\x00\xff"}
+    assert KeyValueStore("things").to_dict() == {"text": {"source": "pass"}, "bytes": b"\x00\xff"}
 
 
 def test_a_newer_format_is_refused_and_left_alone():
-    store = Store("things")
+    store = KeyValueStore("things")
     with closing(sqlite3.connect(store.path)) as database:
         database.execute("PRAGMA user_version = 99")
     before = store.path.read_bytes()
@@ -51,9 +51,9 @@ def test_a_newer_format_is_refused_and_left_alone():
 
 
 def test_a_damaged_file_is_named():
-    Store("things").path.write_text("not a database, and long enough to be read as one" * 9)
+    KeyValueStore("things").path.write_text("not a database, and long enough to be read as one" * 9)
     with pytest.raises(GroundupError, match=r"things\.sqlite"):
-        Store("things").get("a")
+        KeyValueStore("things").get("a")
 
 
 @pytest.mark.parametrize("inside", ["my-course/notebooks", "my-course", "."])

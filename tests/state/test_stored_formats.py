@@ -16,7 +16,7 @@ from groundup.classroom.room import read_room
 from groundup.models.embedder import use_embedder
 from groundup.reference import LessonStore, Memory
 from groundup.state.paths import home
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 from groundup.workspace.exports import read_export, write_export
 from groundup.workspace.originals import Originals, of_bytes, of_writing
 from groundup.workspace.progress import read_progress
@@ -31,8 +31,12 @@ def install(fixture, path):
 
 
 def test_store_1():
-    install("store_v1.sqlite", Store("old").path)
-    assert Store("old").to_dict() == {"bytes": b"\x00\x01", "dot": {"source": "def dot(a, b): ..."}, "text": "café"}
+    install("store_v1.sqlite", KeyValueStore("old").path)
+    assert KeyValueStore("old").to_dict() == {
+        "bytes": b"\x00\x01",
+        "dot": {"source": "def dot(a, b): ..."},
+        "text": "café",
+    }
 
 
 def test_memory_1():
@@ -51,9 +55,9 @@ def test_index_1(tmp_path):
     index = Index(tmp_path)
     install("index_v1.sqlite", index.path)
     with use_embedder(toy_vector):
-        index.shelves(index.documents(), 40)  # its passages were cut in another way, and are replaced once
+        index.segments(index.documents(), 40)  # its passages were cut in another way, and are replaced once
     with use_embedder(lambda text: pytest.fail(f"{text} was embedded again")):
-        search = MatrixSearch(index.shelves(index.documents(), 40))
+        search = MatrixSearch(index.segments(index.documents(), 40))
     hits = search.search_with("dog", np.array([0, 1, 0, 0], np.float32), 2).hits
     assert [hit.doc["text"] for hit in hits] == ["A dog costs $9.", "A cat costs $7."]
 
@@ -64,21 +68,21 @@ def test_index_1_with_chinese_that_has_no_keywords(tmp_path):
     index, embedded = Index(tmp_path), []
     install("index_v1_chinese.sqlite", index.path)
     with use_embedder(lambda text: embedded.append(text) or toy_vector(text)):
-        index.shelves(index.documents(), 40)
-        search = MatrixSearch(index.shelves(index.documents(), 40))
+        index.segments(index.documents(), 40)
+        search = MatrixSearch(index.segments(index.documents(), 40))
     assert sum(text.endswith("休假: 员工每年有二十天年假。") for text in embedded) == 1
     assert search.search_with("年假", np.zeros(4, np.float32), 1).hits[0].doc["source"] == "leave.md"
 
 
 def test_attempts_1():
-    install("attempts_v1.sqlite", Store("attempts").path)
+    install("attempts_v1.sqlite", KeyValueStore("attempts").path)
     progress = read_progress(home())
     assert {each.name: each.failed_checks for each in progress.exercises if each.failed_checks} == {"idf": 2, "dot": 1}
     assert progress.next.name == "dot"
 
 
 def test_learner_1(tmp_path):
-    install("learner_v1.sqlite", Store("learner").path)
+    install("learner_v1.sqlite", KeyValueStore("learner").path)
     assert read_export(write_export(read_progress(home()), home(), tmp_path)).id == "0123456789abcdef"
 
 

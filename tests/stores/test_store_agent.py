@@ -10,7 +10,7 @@ import pytest
 from acme_datasets import DEV_SET, HANDBOOK
 from groundup import Scripted, reference, use_model
 from groundup.assistant import Assistant, Config
-from groundup.assistant.search import MatrixSearch, shelve, shelve_words
+from groundup.assistant.search import MatrixSearch, keyword_segment, segment_of
 from groundup.assistant.store_search import StoreSearch
 from groundup.checks.toys import toy_vector
 from groundup.cli import main
@@ -55,7 +55,7 @@ def test_hybrid_search_ranks_as_it_does_without_a_store(store, replay_only, monk
     monkeypatch.setattr("groundup.assistant.store_search.DEPTH", 1)  # so that keywords must bring in the unlisted
     passages = [doc for doc, _ in reference.build_library(HANDBOOK).vector_index]
     passages.append(passages[0] | {"id": "a repeat"})
-    plain, stored = MatrixSearch([shelve(passages)]), StoreSearch([shelve_words(passages)], store)
+    plain, stored = MatrixSearch([segment_of(passages)]), StoreSearch([keyword_segment(passages)], store)
     for item in DEV_SET[::2]:
         wanted, found = plain.search(item["question"], 16), stored.search(item["question"], 16)
         assert [hit.doc for hit in found.hits] == [hit.doc for hit in wanted.hits]

@@ -4,8 +4,6 @@ import difflib
 from collections.abc import Collection
 from typing import Any
 
-import yaml
-
 MODES = ("best", "aggregate", "auto")
 CHOICES = {"response_selection_mode": MODES, "strategy": ("read", "tools")}
 RANGES = {
@@ -17,23 +15,26 @@ RANGES = {
 }
 
 
-class _NoRepeats(yaml.SafeLoader):
-    """PyYAML lets the later of two equal keys win in silence."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        keys = [key for key, _ in node.value if isinstance(key, yaml.ScalarNode)]
-        seen = set()
-        for key in keys:
-            if key.value in seen:
-                raise ValueError(f"Line {key.start_mark.line + 1} sets {key.value} a second time. Keep one of them.")
-            seen.add(key.value)
-        return super().construct_mapping(node, deep)
-
-
 def parse_yaml(text: str) -> dict[str, Any]:
     """Return the settings in some YAML, as a dict. Raise ValueError, with the line, if it is not valid."""
+    import yaml  # here, since the core lessons need nothing compiled
+
+    class NoRepeats(yaml.SafeLoader):
+        """PyYAML lets the later of two equal keys win in silence."""
+
+        def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+            keys = [key for key, _ in node.value if isinstance(key, yaml.ScalarNode)]
+            seen = set()
+            for key in keys:
+                if key.value in seen:
+                    raise ValueError(
+                        f"Line {key.start_mark.line + 1} sets {key.value} a second time. Keep one of them."
+                    )
+                seen.add(key.value)
+            return super().construct_mapping(node, deep)
+
     try:
-        return as_settings(yaml.load(text, _NoRepeats), "The file")
+        return as_settings(yaml.load(text, NoRepeats), "The file")
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "it cannot be read")
         raise ValueError(

@@ -1,4 +1,4 @@
-"""Cut documents into the passages that the agent searches and cites. Each is a whole thought, on one line."""
+"""Lesson 15: how the finished agent cuts a document into passages."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,10 +7,12 @@ from itertools import zip_longest
 from pathlib import PurePosixPath
 from typing import Any
 
-from groundup.checks.resolver import Resolver
-from groundup.documents.tables import FIGURE
 from groundup.models.embedder import fits
-from groundup.reference import Doc, count_words, full_text, split_sentences, tokenize
+from groundup.reference.given.types import Doc
+from groundup.reference.given.words import count_words, full_text, split_sentences
+from groundup.reference.lesson02 import tokenize
+from groundup.reference.lesson04 import chunk_by_sentence, chunk_corpus, chunk_document
+from groundup.state.text import FIGURE
 
 LONGEST_WORDS = 100  # a longer "sentence" would overflow the embedder
 LONGEST_CHARACTERS = 1_500  # for text with few spaces, which would overflow the model's window
@@ -21,7 +23,7 @@ ITEM = re.compile(r"^[ \t]*(?:[-*•] |(?=\d{1,3}[.)] ))", re.MULTILINE)
 Fits = Callable[[str], bool]
 
 
-def passages_of(doc: dict[str, Any], words: int, parts: Resolver) -> list[Doc]:
+def passages_of(doc: dict[str, Any], words: int) -> list[Doc]:
     """Return paragraphs, lists with their lead-ins, and table rows with their headings, cut to about `words` words.
 
     Each has its file as `source`, and its `place` there. Its title holds the file's folders and name, and every
@@ -29,8 +31,8 @@ def passages_of(doc: dict[str, Any], words: int, parts: Resolver) -> list[Doc]:
     """
 
     def by_sentence(text: str) -> list[str]:
-        chunks = parts["chunk_by_sentence"](text, words)
-        return [piece for chunk in chunks for piece in parts["chunk_document"](chunk, max(words, LONGEST_WORDS), 20)]
+        chunks = chunk_by_sentence(text, words)
+        return [piece for chunk in chunks for piece in chunk_document(chunk, max(words, LONGEST_WORDS), 20)]
 
     def cut(title: str, text: str) -> list[str]:
         def fits_beneath(piece: str) -> bool:
@@ -44,7 +46,7 @@ def passages_of(doc: dict[str, Any], words: int, parts: Resolver) -> list[Doc]:
         place = ", ".join(filter(None, [section["page"] and f"page {section['page']}", section["heading"]]))
         title = _shortened(" ".join(" > ".join(filter(None, [*path, doc["title"], section["heading"]])).split()))
         whole = {"id": doc["id"], "title": title, "text": section["text"]}
-        for chunk in parts["chunk_corpus"]([whole], partial(cut, title)):
+        for chunk in chunk_corpus([whole], partial(cut, title)):
             passages.append(chunk | {"id": f"{doc['id']}#{len(passages)}", "place": place})
     return passages
 
