@@ -6,6 +6,7 @@ import nbformat
 from filelock import FileLock
 
 from groundup.authoring import execution, recorder
+from groundup.authoring.listings import listings, with_terms
 from groundup.authoring.notebooks import expand, expand_page
 from groundup.checks.catalog import lesson_files
 from groundup.models.hub import fetch
@@ -81,8 +82,10 @@ def _with_old_outputs(solution: nbformat.NotebookNode, path: Path) -> nbformat.N
 
 
 def _pages(root: Path) -> dict[Path, str]:
-    sources = sorted(root.glob("lessons/pages/*.md"))
-    return {root / "notebooks" / f"{page.stem}.ipynb": nbformat.writes(expand_page(page)) + "\n" for page in sources}
+    lessons = find_lessons(root)
+    pages = {page.stem: expand_page(with_terms(page, lessons)) for page in sorted(root.glob("lessons/pages/*.md"))}
+    notebooks = {root / "notebooks" / f"{name}.ipynb": nbformat.writes(page) + "\n" for name, page in pages.items()}
+    return notebooks | listings(root, lessons)
 
 
 def stale_files(number: str | None = None, root: Path = CHECKOUT) -> list[Path]:

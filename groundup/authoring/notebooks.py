@@ -13,7 +13,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from groundup.authoring.diagrams import draw_diagram
 from groundup.authoring.guidance import about, navigation, next_step, quiz
 from groundup.authoring.line_width import WIDTH_IN_PROSE, fit
-from groundup.authoring.markers import source_of, stub_of
+from groundup.authoring.listings import FOR_OTHER_PAGES
+from groundup.authoring.markers import module_source, source_of, stub_of
 from groundup.checks.catalog import find_exercise
 from groundup.state.errors import GroundupError
 from groundup.views.display import as_entities
@@ -52,7 +53,8 @@ def expand(lesson: Path) -> Expanded:
         slides.append({"ask": match[1] or "", "tell": match[2]})
         return f"```python slide={len(slides) - 1}"
 
-    text = SLIDE.sub(slide, DIAGRAM.sub(figure, frontmatter.loads(lesson.read_text(encoding="utf-8")).content))
+    text = FOR_OTHER_PAGES.sub("", frontmatter.loads(lesson.read_text(encoding="utf-8")).content).strip()
+    text = SLIDE.sub(slide, DIAGRAM.sub(figure, text))
     if "```slide" in text:
         raise GroundupError(
             f"In {lesson.name}, a slide block needs `tell:`, after any `ask:`, and then a python block."
@@ -70,9 +72,9 @@ def expand(lesson: Path) -> Expanded:
     return Expanded(exercise, solution, figures, further)
 
 
-def expand_page(page: Path) -> NotebookNode:
+def expand_page(source: str) -> NotebookNode:
     """Return a notebook that is not a lesson, such as the glossary."""
-    return _notebook(jupytext.reads(page.read_text(encoding="utf-8"), fmt="md").cells, solved=False)
+    return _notebook(jupytext.reads(source, fmt="md").cells, solved=False)
 
 
 def _asking(cell: NotebookNode, question: str) -> NotebookNode:
@@ -112,6 +114,9 @@ def _expand_cell(cell: NotebookNode, solved: bool) -> list[NotebookNode]:
     if marker is None:
         return [new_code_cell(cell.source)]
     kind, names = marker[1], marker[2].split(", ")
+    if kind == "shown" and (whole := module_source(marker[2])):
+        fold = f"<summary>The code, if you want to read it</summary>\n\n```python\n{fit(whole, WIDTH_IN_PROSE)}\n```"
+        return [new_markdown_cell(f"<details>{fold}\n\n</details><br>")]
     source = "\n\n\n".join(map(source_of, names))
     if kind == "shown":
         return [new_markdown_cell(f"```python\n{fit(source, WIDTH_IN_PROSE)}\n```")]

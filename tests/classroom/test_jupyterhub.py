@@ -23,7 +23,7 @@ from groundup.classroom import hub_server
 from groundup.models import hub
 from groundup.models.hub import model_files
 from groundup.state.paths import FIRST_LESSON
-from groundup.state.store import Store
+from groundup.state.store import KeyValueStore
 from groundup.workspace import lab
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -108,7 +108,7 @@ def read_only(folder):
 def assert_separate(machine, first, second):
     assert (first["solved"], first["edited"], first["model"]) == ([], False, "")
     assert (second["solved"], second["edited"], second["model"]) == ([], False, "")
-    assert Store(SOLVED.name, Path(first["home"])).get("dot")
+    assert KeyValueStore(SOLVED.name, Path(first["home"])).get("dot")
     assert "learner1" in (Path(first["home"]).parent / FIRST_LESSON).read_text(encoding="utf-8")
     for name, found in zip(UIDS, (first, second), strict=True):
         workspace = machine / "home" / name / "my-course"
