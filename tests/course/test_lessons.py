@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from groundup.authoring.build import CHECKOUT, find_lessons
 from groundup.authoring.line_width import WIDTH, fit
+from groundup.authoring.listings import with_terms
 from groundup.authoring.notebooks import expand
 from groundup.checks.catalog import by_lesson
 from groundup.views.widgets import WIDGET
@@ -52,13 +53,13 @@ def test_a_lesson_leads_on_from_both_ends(lesson):
 
 
 def test_the_glossary_defines_each_term_once_and_every_one_that_a_lesson_names():
-    glossary = (CHECKOUT / "lessons/pages/glossary.md").read_text(encoding="utf-8")
+    glossary = with_terms(CHECKOUT / "lessons/pages/glossary.md", LESSONS)
     entries = re.findall(r"(?m)^\*\*(.+?)\.\*\* .+ \[Lesson (\d\d)\]\(\2(\w+)\.ipynb\)$", glossary)
     terms = [term.lower() for term, *_ in entries]
     assert len(terms) == glossary.count("\n**") and terms == sorted(set(terms))
     assert {number + rest for _, number, rest in entries} == {lesson.stem for lesson in LESSONS}
     for lesson in LESSONS:
-        ending = lesson.read_text(encoding="utf-8").partition("## What you built")[2]
+        ending = lesson.read_text(encoding="utf-8").partition("## What you built")[2].partition("```teacher")[0]
         named = re.findall(r"\*\*([^*.]+)\*\*", ending)
         assert [term for term in named if term.lower().removesuffix("s") not in glossary.lower()] == []
 
