@@ -1,4 +1,4 @@
-"""What LangGraph and Mem0 cost on this machine: `python -m groundup.experiments.framework_costs`."""
+"""What LangGraph and Mem0 cost on this machine: `python -m groundup.experiments.lesson19`."""
 
 import ast
 import inspect

@@ -126,6 +126,8 @@ class Chart:
         self.left, self.right = min(self.left, start), max(self.right, start + width)
         self.top, self.bottom = min(self.top, y - FONT / 2), max(self.bottom, y + FONT / 2)
         look = f'text-anchor="{anchor}" fill="{ink}"' + ' font-weight="bold"' * bold
+        if ink in (BLUE, ORANGE, GREY):  # a series' label may lie across a line
+            look += ' stroke="white" stroke-width="4" paint-order="stroke"'
         self.shapes.append(f'<text x="{x:.1f}" y="{y + FONT * 0.35:.1f}" {look}>{escape(printable(text))}</text>')
 
     def _add_to_legend(self, name: str, style: Style, joined: bool) -> None:
@@ -158,7 +160,7 @@ def picture(charts: Sequence[Chart], text: str, alt: str) -> Picture:
     for chart in charts:
         moved = f"translate({width - chart.left:.1f} {MARGIN - top:.1f})"
         groups.append(f'<g transform="{moved}">{"".join(chart.shapes)}</g>')
-        width += chart.right - chart.left + MARGIN
+        width += chart.right - chart.left + (MARGIN if chart is charts[-1] else 3 * MARGIN)
     height = max(chart.bottom for chart in charts) - top + 2 * MARGIN
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '

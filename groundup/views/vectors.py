@@ -70,11 +70,11 @@ def plot_training(pairs: Sequence[tuple[str, str]], moments: Mapping[str, Mappin
     for moment, vectors in moments.items():
         charts.append(chart := Chart(axis, axis, (270, 270), shorten(moment, 24)))
         units = {word: np.array(vector) / np.linalg.norm(vector) for word, vector in vectors.items()}
-        for pair, style in zip(pairs, cycle(SERIES)):
-            for word, reach in zip(pair, (1, 0.6)):  # so that two words which point one way can both be read
-                x, y = reach * units[word]
+        for place, (pair, style) in enumerate(zip(pairs, cycle(SERIES))):
+            for word, reach in zip(pair, (1.05, 0.6)):  # so that words which point one way can all be read
+                x, y = reach * 0.8 ** (place % 3) * units[word]
                 chart.line([(0, 0), (x, y)], style._replace(marker=""))
                 chart.dots([(x, y)], style)
-                chart.label((x, y), shorten(word, 12), (0, -14))
+                chart.label((x, y), shorten(word, 12), (0, 14 if place % 3 == 2 else -13), ink=style.colour)
         lines.append(f"  {moment}: " + ", ".join(f"{a} and {b} {units[a] @ units[b]:z.2f}" for a, b in pairs))
     return picture(charts, "\n".join(lines), f"Plot of the directions of word vectors, as they train. {spoken(lines)}")

@@ -16,7 +16,7 @@ import pytest
 
 from acme_datasets import HANDBOOK, TWO_FACT_QUESTIONS
 from groundup import GroundupError, Scripted, ask, reference, set_today, use_model
-from groundup.experiments import framework_costs
+from groundup.experiments import lesson19
 from groundup.experiments.logbook import Logbook
 from groundup.experiments.recorded import handbook_search
 from groundup.reference import (
@@ -381,11 +381,11 @@ def test_without_the_extra_the_exercises_name_it_and_status_works():
 def test_the_closing_table_counts_the_code_as_it_is():
     row = re.search(r"^\| Lines of our code.*", LESSON, re.MULTILINE)[0]
     ways = ["LangGraph", "the loop by hand", "Mem0", "the store by hand"]
-    counted = [framework_costs.lines_of_code(framework_costs.CODE[way]) for way in ways]
+    counted = [lesson19.lines_of_code(lesson19.CODE[way]) for way in ways]
     assert list(map(int, re.findall(r"\d+", row))) == counted
 
 
 def test_a_framework_is_charged_only_for_what_the_core_lacks():
-    added = framework_costs.needed_by(["mem0ai"]) - framework_costs.needed_by(["groundup"])
+    added = lesson19.needed_by(["mem0ai"]) - lesson19.needed_by(["groundup"])
     assert {"mem0ai", "qdrant-client", "grpcio"} <= added
     assert not {"openai", "numpy", "spacy", "langgraph"} & added
