@@ -4,16 +4,16 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from dis import opmap
+from pathlib import Path
 from time import monotonic, process_time
 from types import FrameType
 from typing import Any
 
-from groundup.state.paths import PACKAGE
-
 WAITING = 30  # how many times its processor time a block may spend on the clock, asleep or on a busy machine
 TICK = 0.05  # seconds between two looks at the processor time
 JUMP_TO_ITSELF = bytes([opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, for which Python 3.11 reports no lines
-NOT_THE_LEARNERS = (str(PACKAGE), *map(sysconfig.get_path, ("stdlib", "purelib")), "<frozen")
+COURSE = str(Path(__file__).parents[1])  # as Python names its files, so with no link resolved
+NOT_THE_LEARNERS = (COURSE, *map(sysconfig.get_path, ("stdlib", "purelib")), "<frozen")
 
 
 def is_learners(filename: str) -> bool:

@@ -1,3 +1,4 @@
+import subprocess
 import sys
 import threading
 import time
@@ -59,3 +60,13 @@ def test_an_outer_limit_goes_on_after_an_inner_one():
     inner = "from groundup.checks.watchdog import time_limit\nwith time_limit(9): pass\nwhile True: pass"
     with pytest.raises(TookTooLong), time_limit(0.1):
         run(inner)
+
+
+def test_the_course_knows_its_own_files_behind_a_link(tmp_path):
+    try:
+        (tmp_path / "groundup").symlink_to(watchdog.COURSE, target_is_directory=True)
+    except OSError:
+        pytest.skip("this system does not allow links")
+    program = "from groundup.checks import watchdog as w; print(w.__file__, w.is_learners(w.__file__))"
+    printed = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True).stdout
+    assert tmp_path.name in printed and printed.endswith(" False\n")
