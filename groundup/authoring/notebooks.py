@@ -115,8 +115,8 @@ def _expand_cell(cell: NotebookNode, solved: bool) -> list[NotebookNode]:
         return [new_code_cell(cell.source)]
     kind, names = marker[1], marker[2].split(", ")
     if kind == "shown" and (whole := module_source(marker[2])):
-        fold = f"<summary>The code, if you want to read it</summary>\n\n```python\n{fit(whole, WIDTH_IN_PROSE)}\n```"
-        return [new_markdown_cell(f"<details>{fold}\n\n</details><br>")]
+        code = f"You need not read it to go on.\n\n```python\n{fit(whole, WIDTH_IN_PROSE)}\n```"
+        return [new_markdown_cell(f"<details><summary>The code that does this</summary>\n\n{code}\n\n</details><br>")]
     source = "\n\n\n".join(map(source_of, names))
     if kind == "shown":
         return [new_markdown_cell(f"```python\n{fit(source, WIDTH_IN_PROSE)}\n```")]

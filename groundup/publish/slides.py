@@ -12,6 +12,7 @@ from groundup.publish.tool import ASSETS, built_by
 
 Slide = tuple[str, str]  # a heading, and HTML
 
+BRIEF = 260  # characters. A table of so few has room for letters that the back row can read
 SETTINGS = """
 extensions = ["sphinx_revealjs"]
 revealjs_style_theme = "white"  # some others fetch their fonts
@@ -48,6 +49,8 @@ def slides_of(course: Path, stem: str) -> list[Slide]:
     for cell in cells:
         if words := about.slides.get(cell.id):
             shown = "".join(output_html(each) for each in cell.outputs if not _is_notice(each))
+            if len(re.sub("<[^>]*>", "", shown)) < BRIEF:
+                shown = f'<div class="brief">{shown}</div>'
             slides += [("Predict", _html(words.ask))] * bool(words.ask)
             heading = "What happened" if words.ask else "The result"
             slides.append((heading, f'{shown}<div class="remark">{_html(words.tell)}</div>'))

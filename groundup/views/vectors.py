@@ -68,7 +68,7 @@ def plot_training(pairs: Sequence[tuple[str, str]], moments: Mapping[str, Mappin
     """Draw the directions of two-dimensional word vectors at several moments. The words of a pair share a marker."""
     charts, lines, axis = [], ["The cosine of each pair"], Axis(-1.3, 1.3, ticks={})
     for moment, vectors in moments.items():
-        charts.append(chart := Chart(axis, axis, (270, 270), shorten(moment, 24)))
+        charts.append(chart := Chart(axis, axis, (280, 280), shorten(moment, 24)))
         units = {word: np.array(vector) / np.linalg.norm(vector) for word, vector in vectors.items()}
         for place, (pair, style) in enumerate(zip(pairs, cycle(SERIES))):
             for word, reach in zip(pair, (1.05, 0.6)):  # so that words which point one way can all be read

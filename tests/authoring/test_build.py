@@ -32,7 +32,8 @@ def edit(path, old, new):
     [
         (LESSON, "A first question", "One question", [GENERATED[0], GENERATED[2]]),
         (LESSON, "topics: notebooks", "topics: cells", [GENERATED[0], GENERATED[2]]),
-        ("lessons/pages/glossary.md", "Ablation", "Removal", ["notebooks/glossary.ipynb"]),
+        ("lessons/pages/glossary.md", "Each term", "A term", ["notebooks/glossary.ipynb"]),
+        (LESSON, "```glossary\n", "```glossary\n**Aardvark.** An animal.\n", ["notebooks/glossary.ipynb"]),
         (LESSON, "code Find", "code Seek", [GENERATED[1]]),
         (GENERATED[0], "NotImplementedError", "ValueError", [GENERATED[0]]),
         (GENERATED[2], '"execution_count": 2', '"execution_count": null', [GENERATED[2]]),
@@ -68,7 +69,7 @@ def test_a_change_of_prose_alone_keeps_the_outputs_and_runs_nothing(root, monkey
 
 
 def test_a_failing_cell_behind_an_unknown_magic_fails_the_build(root):
-    (root / LESSON).write_text("```python\n%%nonsense\n1 / 0\n```\n", encoding="utf-8")
+    edit(root / LESSON, "## What you built", "```python\n%%nonsense\n1 / 0\n```\n\n## What you built")
     with pytest.raises(GroundupError, match="magic"):
         stale_files(root=root)
 

@@ -137,7 +137,7 @@ def test_a_file_that_swells_costs_only_itself(tmp_path, monkeypatch, children):
     ("program", "cause"),
     [
         ("print('ready', flush=True)\nwhile True: pass", "longer than the limit of 0 seconds"),
-        ("print('ready', flush=True); input()", "is damaged"),
+        ("import sys; print('ready', flush=True); sys.stdin.buffer.read(1)", "is damaged"),
         ("", "did not start"),
     ],
     ids=["hangs", "dies", "never-starts"],

@@ -61,7 +61,7 @@ def test_right_answers_get_full_marks(numbers):
         require_extra(extra)
     for number in numbers:
         hand_in(f"Ada/{number}.ipynb", number, **{each.name: own_answer(each.name) for each in by_lesson()[number]})
-    full = [len(lesson.exercises) - len(lesson.optional) for lesson in lessons() if lesson.number in numbers]
+    full = [len(set(lesson.exercises) - lesson.optional) for lesson in lessons() if lesson.number in numbers]
     assert marks()["Ada"] == [*map(str, full), str(sum(full)), ""]
 
 

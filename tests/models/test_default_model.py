@@ -44,7 +44,8 @@ def mirror(monkeypatch, tmp_path):
             pass
 
     def fetch(before=""):
-        code = f"""from groundup.models import default_model, hub
+        code = f"""from groundup.models import hub
+from groundup.models.hub import default_model, model_files
 default_model.SHA256 = {hashlib.sha256(CONTENT).hexdigest()!r}
 {before}
 print(hub.fetch(model_files.DEFAULT_CHAT_MODEL))"""
@@ -112,6 +113,6 @@ def test_without_the_file_it_is_built_and_the_weights_are_not_kept(mirror, small
 
 
 def test_a_system_that_cannot_build_it_says_so_before_the_download(mirror):
-    said = mirror.fetch("from groundup.models import quantize; quantize.quantizer = lambda: None").stderr
+    said = mirror.fetch("from groundup.models.hub import quantize; quantize.quantizer = lambda: None").stderr
     assert "cannot build the model itself" in said
     assert not [path for path in mirror.asked if model_files.SOURCE_MODEL in path]

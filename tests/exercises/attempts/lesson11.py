@@ -8,6 +8,7 @@ ATTEMPTS = {
     ],
     "write_reflector": [
         """def write_reflector():
+    from groundup.reference import assemble_reflector
     return assemble_reflector(True, True)""",
         ("return rule, []", "return rule", "two things"),
         ("return rule, []", 'return rule, [("It failed.", "Try harder.")]', "real thing"),
