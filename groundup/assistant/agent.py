@@ -13,6 +13,7 @@ from groundup.assistant.search import LoopSearch, MatrixSearch, SearchEngine, ke
 from groundup.assistant.store_search import StoreSearch, private_collection
 from groundup.assistant.strategies import OPENINGS, Reading, ToolUse
 from groundup.checks.resolver import Resolver
+from groundup.documents.question_schema import MAX_QUESTION_CHARACTERS
 from groundup.models.local.openings import keeping_openings
 from groundup.models.replay.recordings import caching_in
 from groundup.models.request import digest
@@ -35,8 +36,6 @@ from groundup.reference import (
 )
 from groundup.state.errors import GroundupError
 from groundup.stores import Store, open_store
-
-MAX_QUESTION_CHARACTERS = 4_000
 
 Trace = Callable[[str], None]
 

@@ -16,9 +16,8 @@ from groundup.models.request import digest
 from groundup.state.errors import GroundupError
 from groundup.state.store import KeyValueStore
 
-SOLVED = KeyValueStore(
-    "solved"
-)  # exercise name: {"source": text, or None if it could not be captured, "format": FORMAT}
+# Exercise name: {"source": text, or None if it could not be captured, "format": FORMAT}
+SOLVED = KeyValueStore("solved")
 # Exercise name: True, or False once a later pass has ended the skip. Kept apart, so that it can never overwrite a pass.
 SKIPPED = KeyValueStore("skipped")
 # LATEST: the exercise last worked on. FAILED + a random word: an exercise, once for each of its failed checks.

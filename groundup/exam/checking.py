@@ -9,7 +9,7 @@ from groundup.checks.api import CheckFailed
 from groundup.checks.feedback import show_pass
 from groundup.checks.saved import ATTEMPTS, note_attempt, save_source
 from groundup.exam.running import existing
-from groundup.exam.stages import OPTIONAL_STAGES, PREFIX, STAGES, Failed, Sitting
+from groundup.exam.stages import EVERY_STAGE, PREFIX, STAGES, Failed, Sitting
 from groundup.exam.worker import FORBIDDEN
 from groundup.models.request import digest
 from groundup.state.errors import GroundupError, quiet_interrupt
@@ -17,7 +17,6 @@ from groundup.state.notices import live_text
 from groundup.state.paths import course_folder
 
 NOT_STARTED = "not started"
-EVERY_STAGE = STAGES | OPTIONAL_STAGES
 PASSED_BY = "passed by:"  # and a stage, in ATTEMPTS: the version that passed its last check, or None
 
 

@@ -321,6 +321,7 @@ STAGES: dict[str, Callable[[], Stage]] = {
     stage.__name__: stage for stage in (ask, search, gate, tools, verify, reflect)
 }
 OPTIONAL_STAGES = {"finish": finish}
+EVERY_STAGE = STAGES | OPTIONAL_STAGES
 LESSON_NUMBER = "25"
-EXERCISE_NAMES = [PREFIX + name for name in STAGES | OPTIONAL_STAGES]
+EXERCISE_NAMES = [PREFIX + name for name in EVERY_STAGE]
 OPTIONAL_NAMES = {PREFIX + name for name in OPTIONAL_STAGES}

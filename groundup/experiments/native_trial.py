@@ -1,7 +1,7 @@
 """Lesson 17's experiment: lesson 08's agent with native tool use in place of the text protocol."""
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from acme_datasets import TEST_SET
 from groundup import reference
@@ -25,11 +25,10 @@ def compare_forms() -> NativeResult:
         conversations = []
         for item in progress(TEST_SET, "native"):
             functions = reference.handbook_functions(handbook_library(), item["question"])
-            prompt: dict[str, Any] = {
-                "examples": reference.examples_in_blocks(functions),
-                "system": reference.NATIVE_RULE,
-            }
-            conversations.append(reference.run_native_agent(item["question"], functions, **prompt))
+            examples = reference.examples_in_blocks(functions)
+            conversations.append(
+                reference.run_native_agent(item["question"], functions, examples=examples, system=reference.NATIVE_RULE)
+            )
     answers = {
         "text protocol": [run.answer for run in runs],
         "native": [each.answer and reference.split_reply(each.answer)[1] for each in conversations],

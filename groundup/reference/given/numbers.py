@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 _SCALES = {"hundred": 2, "thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
@@ -39,7 +40,8 @@ def _one_of(values: range) -> str:
     return "(?:" + "|".join(word for word, value in _VALUES.items() if value in values) + r")(?![\w'’])"
 
 
-def _spelt_number() -> str:
+@cache  # compiling it would slow every start
+def _spelt_number() -> re.Pattern[str]:
     """Return a pattern that is built from the inside out: "fifty", then "two hundred and fifty", and so on."""
     pattern = rf"(?:{_one_of(range(20, 100))}(?:{_GAP}{_one_of(range(1, 10))})?|{_one_of(range(1, 20))})"
     count, scales = pattern, ["hundred", "thousand", "million", "billion"]
@@ -49,10 +51,8 @@ def _spelt_number() -> str:
         rest = rf"(?:{_GAP}(?:and{_GAP})?(?>{pattern})(?!{_GAP}(?:{higher})\b))?"
         pattern = rf"(?:(?:{count}{_GAP})?{scale}\b{rest}|{pattern})"
         count = pattern if place == 0 else count
-    return rf"(?<![\w'’])(?!(?<=\bno[ -])one)({pattern}|zero\b)(?:{_GAP}point((?:{_GAP}{_one_of(range(10))})+))?"
-
-
-_WORDS = re.compile(_spelt_number(), re.IGNORECASE | re.ASCII)
+    whole = rf"(?<![\w'’])(?!(?<=\bno[ -])one)({pattern}|zero\b)(?:{_GAP}point((?:{_GAP}{_one_of(range(10))})+))?"
+    return re.compile(whole, re.IGNORECASE | re.ASCII)
 
 
 def numbers_in(text: str) -> list[float]:
@@ -76,7 +76,7 @@ def _in_digits(text: str) -> Iterator[tuple[int, int, Decimal]]:
 
 
 def _in_words(text: str) -> Iterator[tuple[int, int, Decimal]]:
-    for match in _WORDS.finditer(text):
+    for match in _spelt_number().finditer(text):
         if text[match.start() - 1 : match.start()].isalpha() or text[match.end() : match.end() + 1].isalpha():
             continue  # part of a word with an accent
         total = group = 0
