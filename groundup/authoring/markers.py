@@ -7,14 +7,16 @@ from pathlib import Path
 
 from groundup import reference
 from groundup.state.errors import GroundupError
+from groundup.state.paths import PACKAGE
 
 STUB = "    raise NotImplementedError  # replace this line with your code"
+SHARED = PACKAGE / "state" / "text.py"  # it has the patterns that `reference` shares with the documents' readers
 
 
 @cache
 def _definitions() -> dict[str, str]:
     found = {}
-    for path in sorted(Path(inspect.getfile(reference)).parent.rglob("*.py")):
+    for path in [SHARED, *sorted(Path(inspect.getfile(reference)).parent.rglob("*.py"))]:
         text = path.read_text(encoding="utf-8")
         lines = text.splitlines()
         for node in ast.parse(text).body:
@@ -37,13 +39,15 @@ def source_of(name: str) -> str:
 
 
 def module_source(name: str) -> str | None:
-    """Return a module of `reference`, without its imports; or None, if there is none of that name."""
+    """Return a module of `reference`, with shared patterns in place of its imports; or None, if there is none."""
     path = Path(inspect.getfile(reference)).with_name(f"{name}.py")
     if not path.exists():
         return None
     text = path.read_text(encoding="utf-8")
     imports = [node for node in ast.parse(text).body if isinstance(node, ast.Import | ast.ImportFrom)]
-    return "\n".join(text.splitlines()[imports[-1].end_lineno :]).strip()
+    shared = [each.name for node in imports if "groundup.state.text" in ast.unparse(node) for each in node.names]
+    body = "\n".join(text.splitlines()[imports[-1].end_lineno :]).strip()
+    return "\n".join([*(_definitions()[each] for each in shared), body])
 
 
 def stub_of(name: str) -> str:

@@ -19,7 +19,6 @@ from groundup.documents.question_schema import (
     number_text,
     quoted,
 )
-from groundup.documents.question_tables import read_csv, read_xlsx
 from groundup.state.errors import GroundupError
 from groundup.state.notices import warn
 from groundup.state.text import NOT_UTF8, decode, guessed_encoding
@@ -53,6 +52,8 @@ def _rows(file: Path) -> Iterable[Row]:
         raise Problem("It is not a file. Give the file that holds the questions, such as questions.csv.")
     data = read_bytes(file)
     if data.startswith(b"PK\x03\x04"):
+        from groundup.documents.question_tables import read_xlsx
+
         return read_xlsx(data, MAX_BYTES)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Problem("It is an old Office file, or has a password. Save it as .xlsx with no password, or as CSV.")
@@ -67,8 +68,11 @@ def _rows(file: Path) -> Iterable[Row]:
     text = CODE_FENCE.sub("", text)
     if not text.strip():
         return []
-    is_json = LOOKS_LIKE_JSON.match(text) or file.suffix.lower() in (".json", ".jsonl", ".ndjson")
-    return read_json(text) if is_json else read_csv(text)
+    if LOOKS_LIKE_JSON.match(text) or file.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+        return read_json(text)
+    from groundup.documents.question_tables import read_csv  # its libraries take half a second to load
+
+    return read_csv(text)
 
 
 def read_json(text: str) -> Iterator[Row]:

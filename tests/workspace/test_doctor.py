@@ -10,12 +10,13 @@ import threading
 import time
 from contextlib import closing
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from json_handler import JSONHandler
 from safetensors.numpy import save_file
 
 from groundup.models import hub
@@ -35,22 +36,13 @@ HELLO = {"choices": [{"message": {"content": "Hello"}, "finish_reason": "stop"}]
 TOPICS = {"Python", "Packages", "Kernel", "Widgets", "Disk", "Memory", "Processor", "Settings", "Models", "Provider"}
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(JSONHandler):
     def do_GET(self):
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.methods.append(self.command)
-        status, body = self.server.replies[self.command]
-        data = json.dumps(body).encode()
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(data)))
-        self.end_headers()
-        self.wfile.write(data)
+        self.answer(*self.server.replies[self.command], {})
 
     do_POST = do_GET
-
-    def log_message(self, *_arguments):
-        pass
 
 
 @pytest.fixture
