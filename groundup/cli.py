@@ -12,6 +12,7 @@ from groundup.commands import (
     doctor,
     forget,
     grade,
+    importing,
     kit,
     lab,
     mcp,
@@ -27,7 +28,10 @@ from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
 from groundup.state.text import visible
 
-COMMANDS = (lab, status, reset, agent, mcp, memory, forget, run, doctor, kit, site, slides, grade, build, mutate)
+COMMANDS = (
+    *(lab, status, reset, importing, agent, mcp, memory, forget, run, doctor),
+    *(kit, site, slides, grade, build, mutate),
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -5,8 +5,8 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Protocol
 
-from groundup.models.chat import NoRecording
 from groundup.models.remote.spending import CallLimitReached
+from groundup.models.replay.recordings import NoRecording
 from groundup.reference import Question, wilson_interval
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice, progress

@@ -56,12 +56,15 @@ def build(number: str | None = None, record: bool = False, root: Path = CHECKOUT
 
 
 def _run(lesson: Path, solution: nbformat.NotebookNode, record: bool, numbers: list[str]) -> nbformat.NotebookNode:
+    unwanted = "" if solution.metadata.groundup.get("browser") else "programs"  # elsewhere, they run for real
     if record:
         notice(f"Recording {lesson.stem}. Anything new runs the real model, and downloads it if need be.")
         used = execution.record(lesson.stem, solution)
+        used.pop(unwanted, None)
         with FileLock(private_folder(home()) / "recording.lock"):
             recorder.ship(lesson.name[:2], used, numbers)
     executed, used = execution.replay(lesson.stem, solution)
+    used.pop(unwanted, None)
     if missing := [kind for kind, keys in used.items() if keys - recordings.shipped(kind).keys()]:
         raise GroundupError(
             f"{lesson.stem} needs {' and '.join(missing)} that are not recorded. "

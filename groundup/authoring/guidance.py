@@ -19,7 +19,7 @@ def about(lesson: Path) -> dict[str, Any]:
     """Return a lesson's front matter, with the title and the time that its text begins with."""
     source = frontmatter.loads(lesson.read_text(encoding="utf-8"))
     opening = re.match(r"# \d\d (.+)\n\n\*(\d+) minutes", source.content)
-    if not opening or source.keys() != set(FACTS):
+    if not opening or set(source.keys()) - {"browser"} != set(FACTS):
         raise GroundupError(
             f"{lesson.name} must begin with front matter that gives {', '.join(FACTS)}, then its title, then its time."
         )

@@ -34,7 +34,7 @@ def ship(lesson: str, used: Used, all_lessons: Collection[str]) -> None:
         wanted = sorted({key for keys in needs.values() for key in keys.get(kind, ())} & available.keys())
         kept[kind] = {key: available[key] for key in wanted}
     _write_replies(kept["replies"])
-    for kind in ("tokens", "relevance"):
+    for kind in ("tokens", "relevance", "programs"):
         _write_lines(kind, kept[kind])
     _write_embeddings(kept["embeddings"])
     write_atomically(recordings.FOLDER / "lessons.json", json.dumps(needs, sort_keys=True) + "\n")

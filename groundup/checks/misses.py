@@ -18,6 +18,8 @@ from groundup.state.notices import kernel, notice
 from groundup.state.questions import confirm
 from groundup.state.text import visible
 
+NO_RECORDING = "This request has no recording."
+OFFER = "Go on with the reference, for this cell only? Your own version stays saved."
 BY_HAND = "To run this cell with the reference, begin it with:  from groundup import use_reference; use_reference()"
 
 _dealt_with: set[int] = set()  # cells, by their count. Outside a notebook, the whole process is cell 0.
@@ -48,14 +50,27 @@ def explain_miss(last_message: str) -> None:
     if cell in _dealt_with or not PASSED or not (findings := _findings(shell, cell, last_message)):
         return
     _dealt_with.add(cell)
-    text = visible("\n".join(["This request has no recording.", *findings]))
+    text = visible("\n".join([NO_RECORDING, *findings]))
     print(text, file=sys.stdout if shell else sys.stderr, flush=True)
     can_run = recordings.may_run_live() and on_disk(DEFAULT_CHAT_MODEL)
     if shell is None or can_run or recordings.is_trying_replay():
         return
-    if confirm("Go on with the reference, for this cell only? Your own version stays saved."):
-        _run_again(shell)
+    offer_reference(shell)
     print(BY_HAND)
+
+
+def offer_reference(shell: Any) -> None:
+    if confirm(OFFER):
+        _run_again(shell)
+
+
+def begin_again() -> None:
+    """Wipe the cell's output, and make ready to run it with the reference."""
+    from IPython.display import clear_output
+
+    clear_output()
+    notice("This cell ran with the reference in place of your functions.")
+    use_reference()
 
 
 def _findings(shell: Any, cell: int, last_message: str) -> list[str]:
@@ -93,14 +108,10 @@ def _run_again(shell: Any) -> None:
     handling = shell.custom_exceptions, shell.CustomTB
 
     def again(result: Any) -> None:
-        from IPython.display import clear_output
-
         shell.events.unregister("post_run_cell", again)
         shell.custom_exceptions, shell.CustomTB = handling
         if isinstance(result.error_in_exec, _RunAgain):
-            clear_output()
-            notice("This cell ran with the reference in place of your functions.")
-            use_reference()
+            begin_again()
             result.error_in_exec = shell.run_cell(result.info.raw_cell).error_in_exec
 
     shell.set_custom_exc((_RunAgain,), lambda *_, **__: None)

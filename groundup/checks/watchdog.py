@@ -1,9 +1,9 @@
 """Stop a learner's endless loop. It uses Python's trace hook, since a browser has no threads, nor Windows a timer."""
 
+import dis
 import sys
 import sysconfig
 from collections.abc import Iterator
-from dis import opmap
 from pathlib import Path
 from time import monotonic, process_time
 from types import FrameType
@@ -11,9 +11,10 @@ from typing import Any
 
 WAITING = 30  # how many times its processor time a block may spend on the clock, asleep or on a busy machine
 TICK = 0.05  # seconds between two looks at the processor time
-JUMP_TO_ITSELF = bytes([opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, for which Python 3.11 reports no lines
+JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, for which Python 3.11 reports no lines
 COURSE = str(Path(__file__).parents[1])  # as Python names its files, so with no link resolved
-NOT_THE_LEARNERS = (COURSE, *map(sysconfig.get_path, ("stdlib", "purelib")), "<frozen")
+PYTHONS_OWN = str(Path(dis.__file__).parent)  # a folder, or in a browser a zip file
+NOT_THE_LEARNERS = (COURSE, PYTHONS_OWN, sysconfig.get_path("purelib"), "<frozen")
 
 
 def is_learners(filename: str) -> bool:

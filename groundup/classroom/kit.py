@@ -10,7 +10,7 @@ from typing import Any
 
 from huggingface_hub.utils import filter_repo_objects
 
-from groundup.classroom import course_wheel, kit_start, wheels
+from groundup.classroom import kit_start, wheels
 from groundup.classroom.kit_start import FORMAT, MANIFEST, checksum, copy_checked
 from groundup.classroom.wheels import PLATFORMS, Target
 from groundup.models import hub
@@ -19,6 +19,7 @@ from groundup.models.tokens import tokenizer_file
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
 from groundup.state.paths import course_folder
+from groundup.workspace import course_wheel
 from groundup.workspace.installer import installer
 
 OWN_FOLDERS = ("course", "wheels", "models")  # a teacher's files anywhere else in the kit are left alone

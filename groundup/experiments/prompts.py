@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from groundup.checks.prompts import EXAMPLES_ARE_PAIRS
 from groundup.experiments.recorded import as_recorded
-from groundup.experiments.trial import SECONDS_PER_CALL, WITHOUT_LIVE, estimate
+from groundup.experiments.trial import SECONDS_PER_CALL, WITHOUT_LIVE, going_live
 from groundup.models.hub.consent import if_declined
 from groundup.models.replay.recordings import NoRecording, being_recorded, replay_only
 from groundup.reference import wilson_interval
@@ -48,11 +48,9 @@ def score_prompt(
             with replay_only():
                 marks = mark_as_recorded(mark, tasks)
         except NoRecording:
-            wait = estimate(len(tasks) * calls_each, seconds)
-            notice(
-                f"This prompt is your own, so it needs a live model. {wait} "
-                "Add live=True to the call to get its score, or just go on: the rest of the course does not need it."
-            )
+            purpose = "get its score, or just go on: the rest of the course does not need it"
+            advice = going_live(len(tasks) * calls_each, purpose, seconds)
+            notice(f"This prompt is your own, so it needs a live model. {advice}")
             return None
     rows = [(each.task, each.expected, each.said, "right" if each.right else "wrong") for each in marks]
     shown = table(["question", "expected", "the model said", "mark"], rows)

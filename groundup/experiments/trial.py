@@ -7,6 +7,7 @@ from acme_datasets import QA_EVAL_SET
 from groundup.models.chat import current_model
 from groundup.models.choice import Choice
 from groundup.models.hub.consent import if_declined
+from groundup.models.replay import recordings
 from groundup.models.replay.recordings import NoRecording, being_recorded, replay_only
 from groundup.reference import Question, is_correct
 from groundup.state.notices import duration, notice, progress
@@ -35,16 +36,18 @@ def try_five(
     except NoRecording:
         if live:
             raise
-        notice(
-            f"Your run makes requests that have no recording. {estimate(len(questions) * calls_each)} "
-            "Add live=True to the call to go ahead."
-        )
+        notice(f"Your run makes requests that have no recording. {going_live(len(questions) * calls_each, 'go ahead')}")
         return None
     rows = []
     for item, answer in zip(questions, answers, strict=True):
         mark = "right" if answer is not None and grade(answer, item["expected"]) else "wrong"
         rows.append((item["question"], str(item["expected"]) or "(a refusal)", answer, mark))
     return table(["question", "expected", "your system said", "mark"], rows)
+
+
+def going_live(calls: int, purpose: str, seconds_each: int = SECONDS_PER_CALL) -> str:
+    """Say how to run these calls live, and how long that would take."""
+    return recordings.instead_of_live or f"{estimate(calls, seconds_each)} Add live=True to the call to {purpose}."
 
 
 def estimate(calls: int, seconds_each: int = SECONDS_PER_CALL) -> str:

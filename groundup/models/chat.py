@@ -13,7 +13,6 @@ from groundup.models.cancelling import chat_call
 from groundup.models.choice import Choice, choose
 from groundup.models.hub import model_files
 from groundup.models.replay import recordings, tally
-from groundup.models.replay.recordings import NoRecording
 from groundup.models.request import ChatModel, Message, Reply, Request, TokenRequest, Tokens, cut_at_stop
 from groundup.models.thinking import without_thinking
 from groundup.state.errors import GroundupError, quiet_interrupt
@@ -140,10 +139,9 @@ def replay_or_run(choice: Choice, request: Request | ToolRequest, run: Callable[
     if choice.model_id == model_files.DEFAULT_CHAT_MODEL and recordings.replay_mode() != "off":
         recordings.announce_miss(str(request.messages[-1]["content"]))
     if not recordings.may_run_live():
-        raise NoRecording(
-            f"No recorded reply of {choice.model_id} matches this request, and GROUNDUP_REPLAY=only forbids a "
-            f"live call. Its last message ends: {str(request.messages[-1]['content'])[-120:]!r}\n"
-            "A recording needs exactly the same messages and settings. Remove the setting to run the model."
+        raise recordings.no_recording(
+            f"No recorded reply of {choice.model_id} matches this request: that needs exactly the same messages and "
+            f"settings. Its last message ends: {str(request.messages[-1]['content'])[-120:]!r}"
         )
     if choice.provider == "local":
         hub.require_consent(choice.model_id)

@@ -90,18 +90,17 @@ def embedder_folder() -> str:
 
 def _fetched() -> Path:
     if recordings.replay_mode() == "only" and not on_disk(EMBEDDING_MODEL):
-        raise GroundupError(
-            f"This needs {EMBEDDING_MODEL}, which is not on this machine, and GROUNDUP_REPLAY=only "
-            "forbids the download (90 MB). Remove that setting, and try again."
-        )
+        recordings.announce_miss("")
+        raise recordings.no_recording(f"This has no recording, so it needs {EMBEDDING_MODEL} (90 MB).")
     return Path(fetch(EMBEDDING_MODEL))
 
 
 @cache
 def _tokenizer() -> Any:
+    file = _fetched() / "tokenizer.json"
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(os.fspath(_fetched() / "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(os.fspath(file))
     tokenizer.no_truncation()
     tokenizer.no_padding()
     return tokenizer

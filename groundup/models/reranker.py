@@ -26,10 +26,8 @@ def relevance(question: str, passages: Sequence[str]) -> list[float]:
     known = recordings.look_up("relevance", keys)
     if missing := {key: passage for key, passage in zip(keys, passages, strict=True) if key not in known}:
         if not on_disk(RERANKER_MODEL) and not recordings.may_run_live():
-            raise recordings.NoRecording(
-                f"This question has no recording, so it needs {RERANKER_MODEL}, which is not on this machine. "
-                "GROUNDUP_REPLAY=only forbids the download: remove that setting, and try again."
-            )
+            recordings.announce_miss("")
+            raise recordings.no_recording(f"This question has no recording, so it needs {RERANKER_MODEL} (90 MB).")
         new = dict(zip(missing, _score(question, list(missing.values())), strict=True))
         if recordings.replay_mode() != "off":
             recordings.own_cache("relevance").put_many(new)

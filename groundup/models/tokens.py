@@ -38,7 +38,7 @@ def next_tokens(text: str, count: int = 5) -> dict[str, float]:
         tally.count(model_files.DEFAULT_CHAT_MODEL, "replayed")
         return dict(found[key]["next"])
     if not recordings.may_run_live():
-        raise recordings.NoRecording("This text has no recording, and GROUNDUP_REPLAY=only forbids a live call.")
+        raise recordings.no_recording("This text has no recording.")
     hub.require_consent(model_files.DEFAULT_CHAT_MODEL)
     from groundup.models.local.engines import load
 
@@ -53,23 +53,23 @@ def next_tokens(text: str, count: int = 5) -> dict[str, float]:
 
 def tokenizer_file() -> Path:
     """Return the default chat model's tokenizer, downloading it first if need be."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    import huggingface_hub
 
     file, revision = (model_files.SOURCE_MODEL, "tokenizer.json"), model_files.REVISIONS[model_files.SOURCE_MODEL]
-    if isinstance(path := try_to_load_from_cache(*file, revision=revision), str):
+    if isinstance(path := huggingface_hub.try_to_load_from_cache(*file, revision=revision), str):
         return Path(path)
+    if recordings.replay_mode() == "only":
+        raise recordings.no_recording("This text has no recording, so it needs the model's tokenizer (17 MB).")
     with hub.downloading(what := "The model's tokenizer (17 MB)"):
         try:
-            return Path(hf_hub_download(*file, revision=revision, local_files_only=recordings.replay_mode() == "only"))
+            return Path(huggingface_hub.hf_hub_download(*file, revision=revision))
         except Exception as error:  # the hub raises many unrelated types for one cause
-            raise GroundupError(
-                f"{what} is needed, and could not be downloaded. "
-                "Check your connection, and that GROUNDUP_REPLAY is not set to only."
-            ) from error
+            raise GroundupError(f"{what} is needed, and could not be downloaded. Check your connection.") from error
 
 
 @cache
 def _load() -> Any:
+    file = tokenizer_file()
     from tokenizers import Tokenizer
 
-    return Tokenizer.from_file(str(tokenizer_file()))
+    return Tokenizer.from_file(str(file))

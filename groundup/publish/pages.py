@@ -12,7 +12,9 @@ from nbformat import NotebookNode
 
 from groundup.checks.catalog import lesson_files
 from groundup.publish.cells import output_html, read_notebook, still_prose
+from groundup.publish.lite import address_of
 from groundup.state.errors import GroundupError
+from groundup.state.paths import FIRST_LESSON
 
 PAGE_LINK = re.compile(r"\[(?P<text>[^\]]+)\]\((?P<stem>[\w./-]+)\.(?P<suffix>ipynb|md)(?P<anchor>#[\w-]+)?\)")
 NAVIGATION = re.compile(r"(?m)^(\[←.* · )?\[Contents\]\(.*$")  # the site has its own
@@ -28,22 +30,32 @@ from its mistakes, and says so when there is no answer. You need Python's lists,
 
 {picture}
 
-[Read the first lesson]({first}){{ .md-button .md-button--primary }}
+{start}[Read the first lesson]({first}){{ .md-button }}
 
 These pages are the finished lessons, with the output of every cell. Each solution is folded, so you can try it
-first. To run the code and have your answers checked, get a copy of the course, and run `python start.py` in it.
+first. {doing}
 """
+BY_INSTALLING = "get a copy of the course, and run `python start.py` in it."
+READ_ONLY = f"To run the code and have your answers checked, {BY_INSTALLING}"
+IN_BROWSER = (
+    "The core's exercises run in this browser, with nothing to install, and your work is kept in it. For the other "
+    f"lessons, and to put questions of your own to the model, {BY_INSTALLING}"
+)
+NEEDS_INSTALL = f"**This lesson needs the installed course.** To do its exercises, {BY_INSTALLING}"
 
 
-def course_pages(course: Path) -> tuple[dict[str, str], list[Any]]:
+def course_pages(course: Path, with_exercises: bool = False) -> tuple[dict[str, str], list[Any]]:
     """Return each page by its path, and the menu. The paths mirror the course's, so its links still hold."""
     notebooks = {path.stem: read_notebook(path) for path in lesson_files(course / "solutions", ".ipynb")}
     if not notebooks:
         raise GroundupError(f"There are no solutions in {course}. Download or install the course again.")
-    pages = {f"solutions/{stem}.md": _lesson(course, stem, notebook) for stem, notebook in notebooks.items()}
+    pages = {
+        f"solutions/{stem}.md": _lesson(course, stem, notebook, with_exercises) for stem, notebook in notebooks.items()
+    }
     first, opening = next(iter(pages.items()))
     picture = "".join(DIAGRAM.findall(opening)[:1]).replace("](../", "](")
-    home, menu = HOME.format(picture=picture, first=first), list[Any](["index.md"])
+    start, doing = (_button("Start in your browser", FIRST_LESSON), IN_BROWSER) if with_exercises else ("", READ_ONLY)
+    home, menu = HOME.format(picture=picture, start=start, first=first, doing=doing), list[Any](["index.md"])
     for part, group in groupby(notebooks, key=lambda stem: notebooks[stem].metadata.groundup.part):
         stems = list(group)
         menu.append({part: [f"solutions/{stem}.md" for stem in stems]})
@@ -55,6 +67,11 @@ def course_pages(course: Path) -> tuple[dict[str, str], list[Any]]:
     }
     pages |= {"index.md": home, **others}
     return {name: _relinked(page, posixpath.dirname(name), pages) for name, page in pages.items()}, [*menu, *others]
+
+
+def _button(words: str, notebook: str, top: str = "") -> str:
+    address = f"{top}{address_of(notebook)}"
+    return f'<a class="md-button md-button--primary in-browser" href="{address}">{words}</a> '
 
 
 def _entry(stem: str, about: NotebookNode) -> str:
@@ -75,7 +92,7 @@ def _relinked(page: str, folder: str, names: Collection[str]) -> str:
     return PAGE_LINK.sub(relink, page)
 
 
-def _lesson(course: Path, stem: str, solution: NotebookNode) -> str:
+def _lesson(course: Path, stem: str, solution: NotebookNode, with_exercises: bool) -> str:
     """A lesson's two notebooks match cell for cell, so an exercise's stub is at its solution's place."""
     stubs, cells, parts = read_notebook(course / "notebooks" / f"{stem}.ipynb").cells, solution.cells, []
     for stub, cell, following in zip(stubs, cells, [*(cell.source for cell in cells[1:]), ""]):
@@ -92,6 +109,9 @@ def _lesson(course: Path, stem: str, solution: NotebookNode) -> str:
     # From a page on disk, a browser would show a linked file as text. It does save one that the link itself holds.
     data = base64.b64encode((course / "notebooks" / f"{stem}.ipynb").read_bytes()).decode()
     download = f'<a href="data:application/json;base64,{data}" download="{stem}.ipynb">Download the notebook</a>'
+    if with_exercises:
+        button = _button("Do the exercises in your browser", f"notebooks/{stem}.ipynb", top="../")
+        download += f"\n\n{button if solution.metadata.groundup.get('browser') else NEEDS_INSTALL}"
     return re.sub(r"(?m)^\*\d+ minutes.*", rf"\g<0> · {download}", "\n\n".join(parts).strip(), count=1) + "\n"
 
 

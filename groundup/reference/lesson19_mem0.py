@@ -8,8 +8,6 @@ from pathlib import Path
 from threading import local
 from typing import Any
 
-from filelock import FileLock
-
 from groundup.models.request import digest
 from groundup.reference.given.memory_table import _frozen
 from groundup.reference.given.types import Memory
@@ -98,6 +96,8 @@ class Mem0Table:
 
     def _take_turn(self, stack: ExitStack) -> Path:
         """Lock the folder until the stack closes, and return it; or, while memory is frozen, a copy to throw away."""
+        from filelock import FileLock
+
         try:
             load_mem0()
             private_folder(self.path)

@@ -10,8 +10,9 @@ EXTRAS = {
     "scale": ("faiss", "chromadb", "qdrant_client"),
     "frameworks": ("langgraph", "langgraph.checkpoint.sqlite", "mem0"),
     "mcp": ("mcp",),
-    "site": ("zensical", "sphinx_revealjs"),
+    "site": ("zensical", "sphinx_revealjs", "jupyterlite_core", "hatchling"),
 }
+instead_of_pip = ""  # what to do, where nothing can be installed
 
 
 def require_extra(name: str) -> None:
@@ -19,10 +20,11 @@ def require_extra(name: str) -> None:
     if name not in EXTRAS:
         raise GroundupError(f"There is no extra called {name!r}. The extras are: {', '.join(EXTRAS)}.")
     if missing := [module for module in EXTRAS[name] if not _installed(module)]:
-        raise GroundupError(
-            f"This needs {', '.join(missing)}, from the extra called {name}. Run this in a terminal, then try again "
-            f'(in a notebook, restart the kernel first):\n  {_python()} -m pip install "groundup[{name}]"'
+        advice = instead_of_pip or (
+            "Run this in a terminal, then try again (in a notebook, restart the kernel first):\n"
+            f'  {_python()} -m pip install "groundup[{name}]"'
         )
+        raise GroundupError(f"This needs {', '.join(missing)}, from the extra called {name}. {advice}")
 
 
 def _installed(module: str) -> bool:

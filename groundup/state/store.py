@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,8 @@ from groundup.state.paths import home
 
 FORMAT_VERSION = 1
 TABLES = ("CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value)",)
+
+observers: list[Callable[["KeyValueStore", Mapping[str, Any]], None]] = []  # each is told of whatever is put
 
 
 class KeyValueStore:
@@ -49,6 +51,8 @@ class KeyValueStore:
         rows = [(key, value if isinstance(value, bytes) else json.dumps(value)) for key, value in entries.items()]
         with self._open() as database:
             database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?)", rows)
+        for observer in observers:
+            observer(self, entries)
 
     def delete(self, keys: Iterable[str]) -> None:
         with self._open() as database:

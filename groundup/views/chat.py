@@ -16,6 +16,8 @@ from groundup.views.widgets import framed, small_print, with_still_view
 TEXT_SECONDS = 0.5  # how long to wait for the text after Enter
 QUEUED_SECONDS = 1.0  # a message that comes so soon after a cell was waiting for that cell
 
+use_thread = True  # a browser has none
+
 
 def show_response(response: Any, question: str = "") -> Markup:
     """Show an answer with its status and its sources, and its trace folded beneath."""
@@ -109,7 +111,7 @@ class ChatBox:
             self._draw()
             if len(self._waiting) > 1:
                 return
-        if kernel():
+        if kernel() and use_thread:
             # If the next question had to wait for this one, its box would be emptied late, and later typing with it.
             self._worker = threading.Thread(target=copy_context().run, args=[self._answer_all], daemon=True)
             self._worker.start()

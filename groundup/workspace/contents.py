@@ -20,8 +20,12 @@ def contents() -> Markup:
     return show_contents(read_progress(home()))
 
 
+def state_folder_of(workspace: Path) -> Path:
+    return home() if os.environ.get("GROUNDUP_HOME") else workspace / STATE_FOLDER
+
+
 def progress_in(workspace: Path) -> Progress:
-    return read_progress(home() if os.environ.get("GROUNDUP_HOME") else workspace / STATE_FOLDER)
+    return read_progress(state_folder_of(workspace))
 
 
 def where_left_off(workspace: Path) -> str:

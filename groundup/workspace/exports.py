@@ -12,7 +12,8 @@ from groundup.state.errors import GroundupError
 from groundup.state.files import write_atomically
 from groundup.state.store import KeyValueStore
 from groundup.state.text import decode, printable
-from groundup.workspace.progress import STATES, Progress
+from groundup.workspace.browser_work import NotWork, is_work, read_work
+from groundup.workspace.progress import STATES, Progress, progress_of
 
 KIND = "groundup-status"
 FORMAT_VERSION = 1
@@ -78,10 +79,7 @@ def write_export(progress: Progress, state_folder: Path, destination: Path, name
         "exported": datetime.now(UTC).isoformat(),
         "next": progress.next.name if progress.next else None,
         "latest": progress.latest,
-        "exercises": {
-            each.name: {"state": each.state, "failed_checks": each.failed_checks, "case": each.case}
-            for each in progress.exercises
-        },
+        "exercises": _standings(progress),
     }
     try:
         if destination.is_dir():
@@ -100,8 +98,11 @@ def write_export(progress: Progress, state_folder: Path, destination: Path, name
 
 
 def read_export(path: Path) -> Export:
+    """Read a status export, or the progress in the work that was downloaded from a browser."""
     from jsonschema import Draft202012Validator
 
+    if is_work(path):
+        return _export_of(path)
     try:
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             raise NotAnExport("not a status export")
@@ -129,9 +130,26 @@ def read_export(path: Path) -> Export:
     return Export(content["id"], name, exported, content["next"], content["exercises"], latest)
 
 
+def _export_of(download: Path) -> Export:
+    try:
+        work = read_work(download)
+    except NotWork as reason:
+        raise NotAnExport(str(reason)) from None
+    progress = progress_of(work.state)
+    step = progress.next.name if progress.next else None
+    return Export(work.id, one_line(work.name), work.exported, step, _standings(progress), progress.latest)
+
+
+def _standings(progress: Progress) -> dict[str, dict[str, Any]]:
+    return {
+        each.name: {"state": each.state, "failed_checks": each.failed_checks, "case": each.case}
+        for each in progress.exercises
+    }
+
+
 def _may_replace(path: Path, learner: str | None) -> bool:
     try:
-        return read_export(path).id in (learner, None)
+        return not is_work(path) and read_export(path).id in (learner, None)
     except NotAnExport:
         return path.is_file() and path.stat().st_size == 0
 

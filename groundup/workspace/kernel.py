@@ -11,7 +11,7 @@ from groundup.state.spelling import misspelling
 CHANGED = (
     "Groundup has nothing of that name ({}). If you typed it, check its spelling. If it came with the notebook, this "
     "lesson has changed since you began it: run `python start.py reset NN`, with the lesson's number, to get the new "
-    "one. Your copy is kept, and what you solved stays solved."
+    "one. In a browser, choose Course > Start This Lesson Again. Your copy is kept, and what you solved stays solved."
 )
 
 

@@ -10,6 +10,7 @@ from groundup.state.store import KeyValueStore
 from groundup.workspace.outline import Lesson, lessons
 
 STATES = ("passed", "skipped", "open")
+STORES = (SOLVED, SKIPPED, ATTEMPTS)
 
 
 class Standing(NamedTuple):
@@ -54,9 +55,12 @@ class Progress(NamedTuple):
 
 
 def read_progress(state_folder: Path) -> Progress:
-    solved, skipped, attempts = (
-        KeyValueStore(store.name, state_folder).to_dict() for store in (SOLVED, SKIPPED, ATTEMPTS)
-    )
+    return progress_of({each.name: KeyValueStore(each.name, state_folder).to_dict() for each in STORES})
+
+
+def progress_of(state: dict[str, dict[str, Any]]) -> Progress:
+    """`state` has the entries of each store, by its name."""
+    solved, skipped, attempts = (state[store.name] for store in STORES)
     failures = Counter(name for key, name in attempts.items() if key.startswith(FAILED))
     states = dict.fromkeys(skipped, "skipped") | dict.fromkeys(solved, "passed")
     exercises = [

@@ -20,17 +20,27 @@ from PIL import Image
 from playwright.sync_api import Error, expect
 
 PATIENCE = 120  # seconds. Every wait ends as soon as its condition holds, so this only matters to a failure.
-NO_OTHER_HOST = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+LAPTOP = "teacher.test"  # this computer, as a room sees it: a browser trusts it less than it does 127.0.0.1
+RULES = f"MAP {LAPTOP} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+NO_OTHER_HOST = [
+    "--no-proxy-server",
+    f"--host-resolver-rules={RULES}",
+]
 
 expect.set_options(timeout=1000 * PATIENCE)
 
 
-def launch_browser(playwright):
-    """Return Chromium, Chrome or Edge, or None if there is none. CHROMIUM names one that is somewhere unusual."""
+def launch_browser(playwright, profile=None):
+    """Return Chromium, Chrome or Edge, or None if there is none. CHROMIUM names one that is somewhere unusual.
+
+    With a folder for its `profile`, it keeps what it stores from one launch to the next.
+    """
     path = os.environ.get("CHROMIUM") or shutil.which("chromium")
     choices = [{"executable_path": path}] if path else [{"channel": "chrome"}, {"channel": "msedge"}, {}]
     for choice in choices:
         try:
+            if profile:
+                return playwright.chromium.launch_persistent_context(profile, args=NO_OTHER_HOST, **choice)
             return playwright.chromium.launch(args=NO_OTHER_HOST, **choice)
         except Error as error:
             if not re.search("is not found|doesn't exist", str(error)):
@@ -114,7 +124,8 @@ class Lab:
 
     def __init__(self, browser, server, height=900):
         self.server, self.problems = server, []
-        self.page = page = browser.new_page(viewport={"width": 1280, "height": height})
+        self.page = page = browser.new_page()
+        page.set_viewport_size({"width": 1280, "height": height})
         page.set_default_timeout(1000 * PATIENCE)
         page.on("console", self._note_error)
         page.on("pageerror", lambda error: self.problems.append(f"{error} {error.stack}"))

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from groundup.classroom.course_wheel import runtime_pins
 from groundup.classroom.wheels import CPU_INDEX
 from groundup.reference import FACTS_RULE, YES_RULE
+from groundup.workspace.course_wheel import runtime_pins
 
 pytestmark = pytest.mark.full
 HERE = Path(__file__).parent

@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 from huggingface_hub import constants
 
-from groundup.classroom import course_wheel, kit_start, wheels
+from groundup.classroom import kit_start, wheels
 from groundup.cli import main
 from groundup.models.hub import model_files
 from groundup.models.hub.model_files import (
@@ -27,6 +27,7 @@ from groundup.models.hub.model_files import (
 )
 from groundup.models.tokens import tokenizer_file
 from groundup.state.errors import GroundupError
+from groundup.workspace import course_wheel
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "formats" / "kit_v1"
 LARGE_MODELS = [DEFAULT_CHAT_MODEL]

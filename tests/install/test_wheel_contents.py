@@ -10,9 +10,9 @@ from zipfile import ZipFile
 import pytest
 from packaging.requirements import Requirement
 
-from groundup.classroom import course_wheel
 from groundup.state.errors import GroundupError
 from groundup.state.paths import FIRST_LESSON
+from groundup.workspace import course_wheel
 from groundup.workspace.folder import COURSE_FILES
 
 ROOT = Path(__file__).resolve().parents[2]

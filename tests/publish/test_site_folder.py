@@ -48,7 +48,7 @@ def test_a_folder_or_file_that_it_did_not_make_is_refused(target, capsys):
 
 
 def test_a_folder_that_cannot_be_made_is_explained(monkeypatch, capsys):
-    monkeypatch.setattr("groundup.publish.build.build_site", lambda course: {"index.html": b"one"})
+    monkeypatch.setattr("groundup.publish.build.build_site", lambda course, **_: {"index.html": b"one"})
     Path("file").touch()
     assert main(["site", "file/site"]) == 1
     assert "choose a folder that you can write to" in capsys.readouterr().err

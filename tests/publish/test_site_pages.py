@@ -34,7 +34,9 @@ sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinf
 
 def run_site(folder, python_path):
     environment = os.environ | {"PYTHONPATH": str(python_path)}
-    subprocess.run([sys.executable, "-m", "groundup", "site"], cwd=folder, env=environment, check=True, timeout=300)
+    subprocess.run(
+        [sys.executable, "-m", "groundup", "site", "--pages-only"], cwd=folder, env=environment, check=True, timeout=300
+    )
     return folder / "course-site"
 
 

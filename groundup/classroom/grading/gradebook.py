@@ -54,13 +54,14 @@ def _settle_repeats(submissions: list[Submission]) -> None:
             groups[each.learner, each.lesson.number].append(each)
     for (learner, number), group in groups.items():
         mains = [each for each in group if not each.is_extra]
-        outcome = "and the best counts" if learner.id else "so each has its own row"
+        is_one = bool(learner.id) or len({each.download or each.file for each in mains}) == 1
+        outcome = "and the best counts" if is_one else "so each has its own row"
         for each in group:
             if each.is_extra and mains:  # such as an earlier exercise, mended in a later lesson
                 each.notes.clear()
             elif len(mains) > 1:
                 each.notes.append(f"{learner.name} has {len(mains)} notebooks of lesson {number}, {outcome}")
-                if not learner.id:
+                if not is_one:
                     apart.add(each.file)
     for each in submissions:
         if each.file in apart:

@@ -4,12 +4,13 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from groundup.state.paths import WORKSPACE
+from groundup.workspace.browser_work import Work
 from groundup.workspace.exports import one_line
 
 MOODLE = re.compile(r"([^/]+)_(\d+)_assignsubmission_")
@@ -50,6 +51,22 @@ def learners_of(
             name = folder
         found[path] = Learner(one_line(spellings.setdefault(_plain(name), name), 200))
     return {path: found[path] for path in lessons}
+
+
+def owners_of(downloads: Mapping[Path, Work]) -> tuple[dict[PurePath, Learner], list[Path]]:
+    """Return whose each download from a browser is, by the name in it; and those that a newer one replaces.
+
+    A course platform knows better whose a file is. Two names in one browser are two learners, as are two Sams in two.
+    """
+    paths = sorted((path for path in downloads if not platform_label(path)), key=lambda path: downloads[path].exported)
+    keys = {path: (_plain(one_line(downloads[path].name)), downloads[path].id or path) for path in paths}
+    newest = {key: path for path, key in keys.items()}
+    learners: dict[PurePath, Learner] = {}
+    for path, key in keys.items():
+        name, file = one_line(downloads[newest[key]].name), one_line(newest[key].as_posix(), 200)
+        is_shared = sum(other == key[0] for other, _ in newest) > 1
+        learners[path] = Learner(f"{name} ({file})" if name and is_shared else name or file)
+    return learners, [path for path in paths if newest[keys[path]] != path]
 
 
 def platform_label(path: PurePath) -> str:

@@ -5,9 +5,10 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path, PurePath
 
-from groundup.classroom.grading.names import Learner, learners_of, named, platform_label
+from groundup.classroom.grading.names import Learner, learners_of, named, owners_of, platform_label
 from groundup.classroom.grading.statements import Cell
 from groundup.classroom.room import CLUTTER
 from groundup.exam import stages
@@ -15,6 +16,7 @@ from groundup.exam.checking import is_reference_program
 from groundup.state.errors import GroundupError
 from groundup.state.paths import course_folder
 from groundup.state.text import decode
+from groundup.workspace.browser_work import NotWork, Work, is_work, read_work
 from groundup.workspace.exports import one_line
 from groundup.workspace.originals import of_writing
 from groundup.workspace.outline import Lesson
@@ -26,6 +28,7 @@ PROGRAM = re.compile(r"(?i)agent.*\.py$")
 EXPORTED = (".pdf", ".html", ".py")  # what JupyterLab can save a notebook as
 CHECK = re.compile(r"(?m)^(?:\w+\.)?check\( *(\w+)(.*)")
 DEFINITION = re.compile(r"(?m)^(?:def|class) +(\w+)")
+DAMAGED = "it is damaged, or is no notebook: ask for it again"
 AMONG_SOLUTIONS = "it is among the workspace's solutions, so it was not marked"
 LIKE_A_SOLUTION = "every check in it says save=False, as in the course's solutions"
 
@@ -37,6 +40,7 @@ class Submission:
     learner: Learner | None = None  # None for a stray file
     lesson: Lesson | None = None
     is_extra: bool = False  # the file is mainly of another lesson
+    download: str = ""  # the file that it came in, if that holds all of one learner's work from a browser
     cells: list[Cell] = field(default_factory=list)
     passed: set[str] | None = None  # None if it could not be marked
     notes: list[str] = field(default_factory=list)
@@ -47,7 +51,11 @@ def find_submissions(folder: Path, course: list[Lesson]) -> list[Submission]:
     if not folder.is_dir():
         raise GroundupError(f"There is no folder {folder.absolute()}. Name the folder that holds the notebooks.")
     files = [path.relative_to(folder) for path in _walk(folder)]
-    found = {path: _read(folder / path, _blank(folder, path), course) for path in files if _is_work(folder / path)}
+    found = {path: _read(folder / path, _blank(folder, path), course) for path in files if _is_markable(folder / path)}
+    downloads = {path: _open(folder / path) for path in files if is_work(folder / path)}
+    owners, older = owners_of({path: work for path, work in downloads.items() if isinstance(work, Work)})
+    found |= {path: _in_download(work, _blank(folder, path), course) for path, work in downloads.items()}
+    found |= {path: [_blank(folder, path, "a newer download of this learner's was marked instead")] for path in older}
     if all(path.name.lower().endswith(ARCHIVES) for path in found):
         raise GroundupError(
             f"There is no notebook (.ipynb) or agent.py in {folder.absolute()}, or below it. Unpack a zip file first."
@@ -58,13 +66,17 @@ def find_submissions(folder: Path, course: list[Lesson]) -> list[Submission]:
     found |= {path: [_blank(folder, path, _why_unread(path))] for path in instead}
     numbers = {PurePath(path): each.lesson.number if each.lesson else "" for path, (each, *_) in found.items()}
     top = named(Path(os.path.abspath(folder)).parts[1:]).rpartition("/")[2]
-    learners = learners_of(numbers, stems, top, [folder / path for path in others])
+    learners = learners_of(numbers, stems, top, [folder / path for path in others]) | owners
     submissions = [replace(each, learner=learners[path]) for path, group in found.items() for each in group]
     return submissions + [_blank(folder, path, _why_unread(path)) for path in strays]
 
 
 def _blank(folder: Path, path: Path, *notes: str) -> Submission:
     return Submission(one_line(path.as_posix(), 200), (folder / path).absolute().parent, notes=[*notes])
+
+
+def _unmarked(submission: Submission, note: str) -> list[Submission]:
+    return [replace(submission, notes=[note] if note else [])]
 
 
 def _why_unread(path: Path) -> str:
@@ -87,7 +99,7 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield from _walk(path)
 
 
-def _is_work(path: Path) -> bool:
+def _is_markable(path: Path) -> bool:
     if PROGRAM.search(path.name):
         return not os.path.exists(path.with_name("__init__.py"))
     return ".ipynb" in path.name.lower() or path.name.lower().endswith(ARCHIVES)
@@ -117,10 +129,26 @@ def _sort_others(others: list[Path], work: set[Path], stems: list[str]) -> tuple
     return list(instead.values()), strays
 
 
-def _read(path: Path, submission: Submission, course: list[Lesson]) -> list[Submission]:
-    def unmarked(note: str) -> list[Submission]:
-        return [replace(submission, notes=[note] if note else [])]
+def _open(download: Path) -> Work | NotWork:
+    try:
+        return read_work(download)
+    except NotWork as reason:
+        return reason
 
+
+def _in_download(work: Work | NotWork, blank: Submission, course: list[Lesson]) -> list[Submission]:
+    if isinstance(work, NotWork):
+        return [replace(blank, notes=[f"it is {work}"])]
+    found = []
+    for name, data in sorted(work.files.items()):
+        if name.endswith(".ipynb") and not name.startswith(f"{OLD_COPIES}/"):
+            one = replace(blank, file=one_line(f"{blank.file}/{name}", 200), download=blank.file)
+            found += _in_notebook(data, one, course, in_workspace=True, in_solutions=name.startswith("solutions/"))
+    return found or [blank]
+
+
+def _read(path: Path, submission: Submission, course: list[Lesson]) -> list[Submission]:
+    unmarked = partial(_unmarked, submission)
     if path.name.lower().endswith(ARCHIVES):
         return unmarked("it is an archive, so nothing in it was marked: unpack it first")
     # A workspace also holds the glossary, the lessons that nobody set, and the solutions.
@@ -139,9 +167,19 @@ def _read(path: Path, submission: Submission, course: list[Lesson]) -> list[Subm
                 return unmarked("" if in_workspace else "it is empty")
             exam = next(lesson for lesson in course if lesson.number == stages.LESSON_NUMBER)
             return [replace(submission, lesson=exam, cells=[Cell(1, True, decode(data), 0)])]
+    except (OSError, ValueError, RecursionError):
+        return unmarked(DAMAGED)
+    return _in_notebook(data, submission, course, in_workspace, in_solutions)
+
+
+def _in_notebook(
+    data: bytes, submission: Submission, course: list[Lesson], in_workspace: bool, in_solutions: bool
+) -> list[Submission]:
+    unmarked = partial(_unmarked, submission)
+    try:
         cells = _cells_in(data)
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return unmarked("it is damaged, or is no notebook: ask for it again")
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return unmarked(DAMAGED)
     code = "\n".join(cell.source for cell in cells if cell.is_code)
     if not (found := _lessons_in(code, course)):
         is_exam = "check_stage(" in code

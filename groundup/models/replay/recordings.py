@@ -18,16 +18,23 @@ from groundup.state.settings import setting
 from groundup.state.store import KeyValueStore
 
 FOLDER = DATA / "recordings"
-KINDS = ("replies", "embeddings", "tokens", "relevance")
-CACHED_KINDS = (*KINDS, "spans", "likeness")  # an older state folder has these two, and they quote documents
+OF_MODELS = ("replies", "embeddings", "tokens", "relevance")
+KINDS = (*OF_MODELS, "programs")
+CACHED_KINDS = (*OF_MODELS, "spans", "likeness")  # an older state folder has these two, and they quote documents
+FORBIDDEN = "GROUNDUP_REPLAY=only forbids a live call or a download: remove that setting, and try again."
 
 _replay_only: ContextVar[bool] = ContextVar("replay_only", default=False)
 _cache_folder: ContextVar[Path | None] = ContextVar("cache_folder", default=None)
 miss_listeners: list[Callable[[str], None]] = []
+instead_of_live = ""  # what to do, where no setting would let a model run
 
 
 class NoRecording(GroundupError):
     """A request has no recording, and GROUNDUP_REPLAY=only forbids a live call."""
+
+
+def no_recording(what: str) -> NoRecording:
+    return NoRecording(f"{what}\n{instead_of_live or FORBIDDEN}")
 
 
 def replay_mode() -> str:
@@ -112,6 +119,13 @@ def look_up(kind: str, keys: list[str]) -> dict[str, Any]:
     return found | cached(kind, missing) if missing else found
 
 
+def note_program(key: str, record: dict[str, Any]) -> None:
+    """A program always runs for real, except in a browser. For that, the build keeps its result."""
+    _log_use("programs", [key])
+    if being_recorded():
+        own_cache("programs").put(key, record)
+
+
 def refile(written: str, stripped: str) -> None:
     """Migrate a cached reply that is filed under its request as written, white space and all."""
     cache = _shared_cache("replies")
@@ -120,7 +134,7 @@ def refile(written: str, stripped: str) -> None:
 
 
 def announce_miss(last_message: str) -> None:
-    """Tell the listeners that the default model has no recording of a request. One may raise."""
+    """Tell the listeners that a request has no recording, and may not be able to run. One may raise."""
     for listener in miss_listeners:
         listener(last_message)
 

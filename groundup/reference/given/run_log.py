@@ -9,8 +9,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from groundup.state.errors import GroundupError
 from groundup.state.notices import warn
 from groundup.state.paths import home, private_folder
@@ -66,6 +64,8 @@ def check_log(path: str | Path) -> None:
 
 @contextmanager
 def _locked(path: str | Path) -> Iterator[Path]:
+    from filelock import FileLock  # here, since every lesson imports this module, and it is slow to load
+
     try:
         # The lock is kept with the learner's state, so that no stray file appears beside the log.
         with FileLock(private_folder(home()) / "run_log.lock"):

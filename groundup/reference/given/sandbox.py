@@ -9,9 +9,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from groundup.models.replay import recordings
+from groundup.models.request import digest
 from groundup.state.processes import Limits, run_limited
 
 SECONDS = 5.0
@@ -25,8 +28,20 @@ class Finished(NamedTuple):
     problem: str | None  # None if the program ended normally
 
 
+recorded_result: Callable[[str], Finished] | None = None  # set in a browser, which cannot start a process
+
+
 def run_python(program: str, seconds: float = SECONDS) -> Finished:
     """Run a program in an empty temporary folder that it cannot leave, with no keys in its environment."""
+    key = digest([program, seconds])
+    if recorded_result:
+        return recorded_result(key)
+    finished = _run(program, seconds)
+    recordings.note_program(key, {"program": program, "seconds": seconds, **finished._asdict()})
+    return finished
+
+
+def _run(program: str, seconds: float) -> Finished:
     environment = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         script, log, empty = Path(folder, "program.py"), Path(folder, "output"), Path(folder, "work")
@@ -38,7 +53,7 @@ def run_python(program: str, seconds: float = SECONDS) -> Finished:
         limits = Limits(seconds, MEMORY_MB, OUTPUT_BYTES)
         status, problem = run_limited(command, limits, log, cwd=empty, env=environment, stdin=subprocess.DEVNULL)
         with log.open("rb") as file:
-            text = file.read(OUTPUT_BYTES).decode("utf-8", errors="replace")
+            text = file.read(OUTPUT_BYTES).decode("utf-8", errors="replace").replace(str(script), script.name)
     if problem is None and status != 0:
         problem = (text.strip().splitlines() or [f"it exited with status {status}"])[-1][:200]
     return Finished(text, problem)

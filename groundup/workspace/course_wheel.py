@@ -23,14 +23,14 @@ def runtime_pins() -> dict[str, str]:
     return dict(installer().Environment(course_folder()).pins())
 
 
-def pack(folder: Path) -> Path:
-    """Write the wheel into a folder. The same course always gives the same bytes."""
+def pack(folder: Path, *options: str) -> Path:
+    """Write the wheel into a folder, with these options for pip. The same course always gives the same bytes."""
     with TemporaryDirectory(prefix="groundup-", ignore_cleanup_errors=True) as scratch:
         source, built = Path(scratch, "source"), Path(scratch, "built")
         for name, path in _sources().items():
             (source / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, source / name)
-        command = [sys.executable, "-P", "-X", "utf8", "-m", "pip", "wheel", "--no-deps", "--no-input"]
+        command = [sys.executable, "-P", "-X", "utf8", "-m", "pip", "wheel", "--no-deps", "--no-input", *options]
         run = subprocess.run([*command, "-w", built, source], capture_output=True, encoding="utf-8", errors="replace")
         if run.returncode:
             why = installer().why_pip_failed(run.stdout + run.stderr)
@@ -53,7 +53,7 @@ def _sources() -> dict[str, Path]:
                 continue  # Untitled.ipynb, or a copy of a lesson
             if path.match("notebooks/*.ipynb") and _has_been_run(path):
                 raise GroundupError(
-                    f"{path} has somebody's work in it, which must not go into a kit. Move the file elsewhere, "
+                    f"{path} has somebody's work in it, which must not be handed out. Move the file elsewhere, "
                     "and put the original back with `groundup build` or by downloading the course again."
                 )
             sources[path.relative_to(course).as_posix()] = path

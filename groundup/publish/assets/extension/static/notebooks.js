@@ -1,0 +1,69 @@
+// How a notebook is opened and saved. With the course installed, the server does most of this (jupyter_files.py).
+const WIDGET = "application/vnd.jupyter.widget-view+json";
+const SAVE_AFTER_MS = 400;
+export const CONTENTS = "notebooks/contents.ipynb";
+const NEEDS_INSTALL =
+  "This lesson needs the installed course, so here you can only read it. Course > Download My Work lets you carry on there.";
+
+// Without its kernel, a widget shows as "model not found". Ours each have a still view to fall back on.
+export function openWithStillViews(contents) {
+  const get = contents.get.bind(contents);
+  contents.get = async (...request) => {
+    const model = await get(...request);
+    for (const { data } of model.content?.cells?.flatMap((cell) => cell.outputs ?? []) ?? []) {
+      if (data?.["text/html"] || data?.["text/markdown"]) delete data[WIDGET];
+    }
+    return model;
+  };
+}
+
+// Save at once, since a tab can be closed at any moment. But merely opening a notebook changes its metadata, and
+// saving that would pin an old lesson, and clash with another tab that is working on it.
+export function keepSaved(context) {
+  const { model } = context;
+  const written = (cell) => (context.path === CONTENTS ? cell.source : cell);
+  const work = () => JSON.stringify(model.cells ? model.toJSON().cells.map(written) : model.toString());
+  let saved = work();
+  let [timer, isSaving, hasFailed] = [null, false, false];
+  async function save() {
+    if (context.isDisposed) return;
+    const now = work();
+    isSaving = true;
+    // JupyterLab says why a save failed. To ask again at each key would be of no help.
+    if (now !== saved) await context.save().catch(() => (hasFailed = true));
+    [timer, isSaving] = [null, false];
+    if (hasFailed || context.isDisposed) return;
+    saved = now;
+    model.dirty = work() !== now;
+    if (model.dirty) soon();
+  }
+  const soon = () => hasFailed || (timer ??= setTimeout(save, SAVE_AFTER_MS));
+  model.contentChanged.connect(soon);
+  model.stateChanged.connect((_, { name, newValue }) => name === "dirty" && newValue && soon());
+  context.fileChanged.connect(() => {
+    if (!isSaving) [saved, hasFailed] = [null, false]; // it was saved by hand, renamed or read again
+  });
+}
+
+export function sayIfItNeedsInstall(tab, Widget) {
+  const about = tab.context.model.getMetadata?.("groundup");
+  if (!about || about.browser) return;
+  const banner = new Widget();
+  banner.node.textContent = NEEDS_INSTALL;
+  banner.node.style.cssText =
+    "min-height:3.6em;padding:0.4em 1em;border-left:4px solid #d55e00;background:var(--jp-layout-color2);color:var(--jp-ui-font-color0)";
+  tab.contentHeader.addWidget(banner);
+  tab.contentHeader.fit();
+}
+
+export async function fillInContents(tab) {
+  if (tab?.context?.path !== CONTENTS) return;
+  await Promise.all([tab.context.ready, tab.sessionContext.ready]);
+  const cell = [...tab.context.model.cells].find((each) => each.sharedModel.getSource().endsWith("contents()"));
+  const code = "__import__('IPython').display.display(__import__('groundup').contents())";
+  const reply = cell?.outputs && tab.sessionContext.session?.kernel?.requestExecute({ code, store_history: false });
+  if (!reply) return;
+  reply.onIOPub = ({ header, content: { data } }) =>
+    header.msg_type === "display_data" && cell.outputs.fromJSON([{ output_type: "display_data", data, metadata: {} }]);
+  cell.trusted = true;
+}

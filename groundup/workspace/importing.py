@@ -1,0 +1,81 @@
+"""Add the work from a browser to a workspace. Whatever was done in the workspace stays as it is."""
+
+import os
+import re
+from pathlib import Path, PurePosixPath
+
+from groundup.state.errors import GroundupError
+from groundup.state.store import KeyValueStore
+from groundup.workspace.browser_work import NotWork, Work, read_work
+from groundup.workspace.contents import state_folder_of
+from groundup.workspace.folder import changing, prepare_workspace
+from groundup.workspace.originals import of_bytes, of_writing
+from groundup.workspace.safe_files import OLD_COPIES, swap, write_if_absent
+from groundup.workspace.status_views import counted
+
+UNSAFE = re.compile(r'^\.|[<>:"\\|?*\x00-\x1f\x7f\ud800-\udfff]|[. ]$')  # hidden, a way out, or refused by Windows
+
+
+def import_work(file: Path, workspace: Path) -> list[str]:
+    """Return the lines of a report. Importing the same file again changes nothing."""
+    if not file.is_file():
+        raise GroundupError(f"There is no file {file}. Name the one that Course > Download My Work gave you.")
+    try:
+        work = read_work(file)
+    except NotWork as reason:
+        raise GroundupError(f"Nothing was changed, since {file} is {reason}.") from None
+    prepare_workspace(workspace)
+    try:
+        with changing(workspace) as originals:
+            lines = _take_state(work, state_folder_of(workspace))
+            for path, data in work.files.items():
+                name = "/".join(UNSAFE.sub("_", part) or "_" for part in path.split("/"))
+                lines += _take_file(workspace, name, data, originals.of(name) if originals else [])
+    except OSError as error:
+        raise GroundupError(
+            f"{error.filename or workspace} could not be written ({error.strerror}). Nothing was overwritten: "
+            "put that right, and run this again."
+        ) from None
+    if not lines:
+        return [f"{workspace} already has all that is in {file.name}, so nothing was changed."]
+    return [*lines, f"Your work is in {workspace}. If a lesson is open in JupyterLab, close it and open it again."]
+
+
+def _take_state(work: Work, folder: Path) -> list[str]:
+    here = {name: KeyValueStore(name, folder).to_dict() for name in work.state}
+    new = {name: {key: each[key] for key in each.keys() - here[name].keys()} for name, each in work.state.items()}
+    new["skipped"] = {name: value for name, value in new["skipped"].items() if name not in here["solved"]}
+    both = []
+    for name, record in work.state["solved"].items():
+        if name in here["solved"] and record["source"]:
+            if not here["solved"][name]["source"]:  # it passed here, but could not be saved
+                new["solved"][name] = record
+            elif here["solved"][name]["source"] != record["source"]:
+                both.append(name)
+    for name, entries in new.items():
+        if entries:
+            KeyValueStore(name, folder).put_many(entries)
+    lines = [f"Added your progress, with {counted(len(new['solved']), 'passed exercise')}."] * any(new.values())
+    if both:
+        lines.append(f"You solved these in both places, and the versions from here stay in use: {', '.join(both)}.")
+    return lines
+
+
+def _take_file(workspace: Path, name: str, data: bytes, originals: list[str]) -> list[str]:
+    target = workspace / name
+    if not os.path.lexists(target) and write_if_absent(target, data):
+        return [f"Added {name}."]
+    if target.is_file():
+        current = target.read_bytes()
+        if of_writing(data) in (of_writing(current), *originals):  # the browser's has nothing of the learner's to add
+            return []
+        is_unedited = of_writing(current) in originals and not target.is_symlink()
+        if is_unedited and (old := swap(workspace, target, data, only_from=current)):
+            if of_bytes(current) not in originals:
+                return [f"Added {name}. You had only run it here, and that copy is {OLD_COPIES}/{old.name}."]
+            old.unlink()
+            return [f"Added {name}."]
+    path = PurePosixPath(name)
+    copy = f"{OLD_COPIES}/{path.stem}_from_browser_{of_writing(data)[:6]}{path.suffix}"
+    is_new = write_if_absent(workspace / copy, data)
+    return [f"Kept your {name}, which you had edited here too. The browser's is {copy}."] * is_new
