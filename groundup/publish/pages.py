@@ -59,7 +59,9 @@ def course_pages(course: Path, with_exercises: bool = False) -> tuple[dict[str, 
     for part, group in groupby(notebooks, key=lambda stem: notebooks[stem].metadata.groundup.part):
         stems = list(group)
         menu.append({part: [f"solutions/{stem}.md" for stem in stems]})
-        home += f"\n## {part}\n\n" + "".join(_entry(stem, notebooks[stem].metadata.groundup) for stem in stems)
+        home += f"\n## {part}\n\n" + "".join(
+            _entry(stem, notebooks[stem].metadata.groundup, with_exercises) for stem in stems
+        )
     glossary = "\n\n".join(cell.source for cell in read_notebook(course / "notebooks" / "glossary.ipynb").cells)
     others = {
         "notebooks/glossary.md": NAVIGATION.sub("", re.sub(r"\]\((\d\d_)", r"](../solutions/\1", glossary)),
@@ -74,9 +76,10 @@ def _button(words: str, notebook: str, top: str = "") -> str:
     return f'<a class="md-button md-button--primary in-browser" href="{address}">{words}</a> '
 
 
-def _entry(stem: str, about: NotebookNode) -> str:
+def _entry(stem: str, about: NotebookNode, with_exercises: bool) -> str:
+    needs = " · needs the installed course" * (with_exercises and not about.get("browser"))
     link = f"[{stem[:2]} {about.title}](solutions/{stem}.md)"
-    return f"**{link}** · {about.minutes} minutes<br>\nYou build {about.builds}. Topics: {about.topics}.\n\n"
+    return f"**{link}** · {about.minutes} minutes{needs}<br>\nYou build {about.builds}. Topics: {about.topics}.\n\n"
 
 
 def _relinked(page: str, folder: str, names: Collection[str]) -> str:

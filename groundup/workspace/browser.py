@@ -18,10 +18,11 @@ from typing import Any, NoReturn
 
 import groundup
 from groundup import models
-from groundup.checks import misses
+from groundup.checks import misses, runner
 from groundup.models.replay import recordings
 from groundup.reference.given import sandbox
 from groundup.state import extras, store
+from groundup.state.errors import GroundupError
 from groundup.state.notices import after_this_cell, notice
 from groundup.state.paths import STATE_FOLDER
 from groundup.views import chat
@@ -44,6 +45,7 @@ def load_ipython_extension(shell: Any) -> None:
     warnings.filterwarnings("ignore", "only soft file lock")  # no two kernels share a file
     extras.instead_of_pip = NO_PACKAGE
     chat.use_thread = False
+    runner.SECONDS_PER_CASE = 5.0  # Python is slower here, and its processor time is only the clock
     shell.get_parent = shell.kernel.get_parent
     shell.kernel.run = Page(shell).run
     kernel.load_ipython_extension(shell)
@@ -120,6 +122,10 @@ class RecordedEmbedder:
         return vectors
 
 
+class NoPrompt(GroundupError, RuntimeError):
+    """A RuntimeError is how a kernel says that nobody can be asked."""
+
+
 def _stand_in_for(library: str, **names: object) -> None:
     sys.modules[library] = ModuleType(library)
     vars(sys.modules[library]).update(names)
@@ -147,4 +153,4 @@ def _no_form() -> None:
 
 
 def _no_prompt(*_: object, **__: object) -> NoReturn:
-    raise RuntimeError("A cell cannot ask for input in the browser edition. Put the value in a variable.")
+    raise NoPrompt("A cell cannot ask for input in the browser edition. Put the value in a variable.")

@@ -8,13 +8,18 @@ from playwright.sync_api import sync_playwright
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        if (found := launch_browser(playwright)) is None:
-            give_up = pytest.fail if os.environ.get("BROWSER_REQUIRED") else pytest.skip
-            give_up("no Chromium, Chrome or Edge was found: install one, or set CHROMIUM to its path")
-        yield found
-        found.close()
+def playwright():
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    if (found := launch_browser(playwright)) is None:
+        give_up = pytest.fail if os.environ.get("BROWSER_REQUIRED") else pytest.skip
+        give_up("no Chromium, Chrome or Edge was found: install one, or set CHROMIUM to its path")
+    yield found
+    found.close()
 
 
 @pytest.fixture(scope="module")

@@ -84,6 +84,7 @@ def run_lab(folder):
         "--ip=127.0.0.1",
         f"--port={port}",
         "--LabApp.extension_manager=readonly",
+        "--expose-app-in-browser",
     ]
     command = [sys.executable, "-m", "groundup", "lab", str(folder / "course"), *options]
     log = folder / "lab.log"

@@ -1,6 +1,7 @@
 """Serve an exported site as a static host would, and use the browser edition's own controls."""
 
 import json
+import re
 import threading
 from contextlib import contextmanager
 from functools import partial
@@ -13,6 +14,9 @@ from playwright.sync_api import expect
 
 from groundup.publish.lite import address_of
 
+# A browser looks for an icon; JupyterLab tries a picture's path before it resolves it, any path in an error, and
+# the site's list of a folder that the learner made.
+ASKED_IN_VAIN = re.compile(r"\d/favicon.ico|/lite/notebooks/figures/|/api/(resolvePath|contents/.+/all.json)")
 CELLS = "jupyterapp.shell.currentWidget.context.model.toJSON().cells.filter((cell) => cell.cell_type === 'code')"
 
 
@@ -47,6 +51,10 @@ def static_host(folder):
 
 
 class Lite(Lab):
+    def _note_error(self, line):
+        if not ("status of 404" in line.text and ASKED_IN_VAIN.search(line.location["url"])):
+            super()._note_error(line)
+
     def open(self, path):
         self.page.goto(self.server.url + address_of(path))
         self.wait_for(path)
@@ -66,7 +74,7 @@ class Lite(Lab):
     def run_all(self):
         """Return the code cells, when they have all run or one has failed."""
         self.page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').catch(() => {})")
-        return self.cells()
+        return self.page.evaluate(CELLS)
 
     def start(self, code):
         """Add a cell at the end, and start it."""

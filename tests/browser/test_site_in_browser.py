@@ -16,7 +16,7 @@ pytest.importorskip("zensical", reason="the site extra is not installed")
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    assert main(["site", str(folder)]) == 0
+    assert main(["site", str(folder), "--pages-only"]) == 0
     return folder
 
 

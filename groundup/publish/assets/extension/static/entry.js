@@ -6,8 +6,9 @@
 
   async function get() {
     const { pluginFor } = await import(new URL("plugin.js", here));
-    const names = ["@jupyterlab/apputils", "@jupyterlab/coreutils", "@jupyterlab/services", "@jupyterlite/localforage"];
-    const plugin = pluginFor(...(await Promise.all([...names, "@lumino/widgets"].map(library))));
+    const ofLab = ["apputils", "coreutils", "notebook", "services"].map((name) => `@jupyterlab/${name}`);
+    const libraries = await Promise.all([...ofLab, "@jupyterlite/localforage", "@lumino/widgets"].map(library));
+    const plugin = pluginFor(...libraries);
     return () => ({ __esModule: true, default: plugin });
   }
 

@@ -10,8 +10,11 @@ export function openWithStillViews(contents) {
   const get = contents.get.bind(contents);
   contents.get = async (...request) => {
     const model = await get(...request);
-    for (const { data } of model.content?.cells?.flatMap((cell) => cell.outputs ?? []) ?? []) {
-      if (data?.["text/html"] || data?.["text/markdown"]) delete data[WIDGET];
+    for (const { data = {} } of model.content?.cells?.flatMap((cell) => cell.outputs ?? []) ?? []) {
+      for (const kind of ["text/html", "text/markdown"].filter((each) => each in data)) {
+        data[kind] = [data[kind]].flat().join(""); // a file has it in lines, on which the table of contents fails
+        delete data[WIDGET];
+      }
     }
     return model;
   };
@@ -43,6 +46,15 @@ export function keepSaved(context) {
   context.fileChanged.connect(() => {
     if (!isSaving) [saved, hasFailed] = [null, false]; // it was saved by hand, renamed or read again
   });
+}
+
+// JupyterLite shows a cell's error after all its other output, but a check's hints belong beneath its report.
+export function putHintsLast(outputs) {
+  const all = outputs?.toJSON() ?? [];
+  const [hints, error] = all.slice(-2);
+  if (error?.output_type === "error" && hints.data?.["text/markdown"]?.startsWith("<details")) {
+    outputs.fromJSON([...all.slice(0, -2), error, hints]);
+  }
 }
 
 export function sayIfItNeedsInstall(tab, Widget) {

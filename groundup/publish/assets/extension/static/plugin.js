@@ -1,13 +1,13 @@
 // The page's half of the browser edition. workspace/browser.py is the kernel's.
 import { addCourseMenu } from "./menu.js";
-import { CONTENTS, fillInContents, keepSaved, openWithStillViews, sayIfItNeedsInstall } from "./notebooks.js";
+import { CONTENTS, fillInContents, keepSaved, openWithStillViews, putHintsLast, sayIfItNeedsInstall } from "./notebooks.js";
 import { Work, randomWord } from "./work.js";
 
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
 const CANNOT_STOP = "A browser cannot stop a running cell. If it does not end, choose Kernel > Restart Kernel. Your work is kept.";
 const NOT_KEPT = "This browser would not store your progress. Free some disk space, or let this site store data, then run the check again.";
 
-export function pluginFor(apputils, { PageConfig }, { IDefaultDrive }, { ILocalForage }, lumino) {
+export function pluginFor(apputils, { PageConfig }, { NotebookActions }, { IDefaultDrive }, { ILocalForage }, lumino) {
   // JupyterLite's own link to a kernel needs https, which a teacher's laptop lacks. So each page has a channel.
   const channel = new BroadcastChannel(`groundup-${randomWord()}`);
   const settings = JSON.parse(PageConfig.getOption("litePluginSettings"));
@@ -21,9 +21,10 @@ export function pluginFor(apputils, { PageConfig }, { IDefaultDrive }, { ILocalF
     answerKernels(app, work, channel, apputils);
     openWithStillViews(app.serviceManager.contents);
     followTabs(app, lumino);
+    NotebookActions.executed.connect((_, { cell }) => putHintsLast(cell.model.outputs));
     addCourseMenu(app, work, apputils);
     app.commands.commandExecuted.connect((_, { id }) => {
-      if (id.includes("interrupt")) apputils.Notification.info(CANNOT_STOP, { autoClose: 15_000 });
+      if (id === "notebook:interrupt-kernel") apputils.Notification.info(CANNOT_STOP, { autoClose: 15_000 });
     });
   }
   return { id: "groundup-browser:plugin", autoStart: true, requires: [IDefaultDrive, ILocalForage], activate };
