@@ -21,6 +21,7 @@ EXTENSIONS = ("jupyterlite_pyodide_kernel", "jupyterlab_widgets")
 RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
 PLAIN = {"install_dir": "site", "package_type": "package", "depends": [], "imports": []}  # all load at the start
+UNREAD = ("solutions/*.ipynb", "recordings/messages.jsonl", "recordings/lessons.json")  # by any lesson's kernel
 BUILD = ["jupyterlite_core", "build", "--output-dir=site", "--apps=lab", "--no-sourcemaps", "--ignore-sys-prefix"]
 
 
@@ -71,5 +72,5 @@ def _kernel_wheels(extension: Path) -> dict[str, bytes]:
 
 def _course_wheel() -> dict[str, bytes]:
     with TemporaryDirectory() as folder:
-        pack(Path(folder), "--no-build-isolation")  # isolation would need a connection
+        pack(Path(folder), "--no-build-isolation", without=UNREAD)  # isolation would need a connection
         return files_in(Path(folder), "*.whl")

@@ -1,43 +1,42 @@
-"""Serve an exported site to a room. Python's own server is not enough: it queues five connections, and Windows can
-make it give a script the wrong type."""
+"""Serve an exported site to a room. Python's own server queues only five connections, and compresses nothing."""
 
 import asyncio
+import gzip
 import mimetypes
 import socket
+from functools import cache
 from pathlib import Path
 
 import psutil
-from tornado.web import Application, HTTPError, StaticFileHandler
+from tornado.web import Application, HTTPError, RequestHandler
 
 from groundup.publish.folder import written_before
 from groundup.state.errors import GroundupError
 
-TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".wasm": "application/wasm"}
+TYPES = mimetypes.MimeTypes()  # Python's own list: that of Windows can give a script the wrong type
 EVERYWHERE = "0.0.0.0"
 
+compressed = cache(gzip.compress)
 
-class SiteFiles(StaticFileHandler):
-    """Only what the export wrote: anything else in the folder is the teacher's own."""
 
-    def validate_absolute_path(self, root: str, absolute_path: str) -> str | None:
-        found = super().validate_absolute_path(root, absolute_path)
-        if found and Path(found) not in self.settings["exported"]:
+class SiteFile(RequestHandler):
+    def get(self, name: str) -> None:
+        name += "index.html" * (name[-1:] in ("", "/"))
+        if (content := self.settings["files"].get(name)) is None:
             raise HTTPError(404)
-        return found
-
-    def set_extra_headers(self, _path: str) -> None:
+        self.set_header("Content-Type", TYPES.guess_type(name)[0] or "application/octet-stream")
         self.set_header("Cache-Control", "no-cache")  # a browser keeps its copy, and asks whether that is the newest
+        self.set_header("Vary", "Accept-Encoding")
+        if "gzip" in self.request.headers.get("Accept-Encoding", ""):
+            self.set_header("Content-Encoding", "gzip")
+            content = compressed(content, 6)
+        self.write(content)
 
 
 def serve(folder: Path, ip: str, port: int) -> None:
-    """Serve until Ctrl-C."""
-    for suffix, kind in TYPES.items():
-        mimetypes.add_type(kind, suffix)
-    site = Application(
-        [(r"/(.*)", SiteFiles, {"path": str(folder), "default_filename": "index.html"})],
-        exported={folder / name for name, _ in written_before(folder)},
-        log_function=lambda _request: None,
-    )
+    """Serve what the export wrote, until Ctrl-C. Anything else in the folder is the teacher's own."""
+    files = {name: (folder / name).read_bytes() for name, _ in written_before(folder)}
+    site = Application([(r"/(.*)", SiteFile)], files=files, log_function=lambda _request: None)
     try:
         asyncio.run(_run(site, ip, port))
     except KeyboardInterrupt:

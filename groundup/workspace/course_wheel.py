@@ -23,11 +23,16 @@ def runtime_pins() -> dict[str, str]:
     return dict(installer().Environment(course_folder()).pins())
 
 
-def pack(folder: Path, *options: str) -> Path:
-    """Write the wheel into a folder, with these options for pip. The same course always gives the same bytes."""
+def pack(folder: Path, *options: str, without: tuple[str, ...] = ()) -> Path:
+    """Write the wheel into a folder, with these options for pip. The same course always gives the same bytes.
+
+    `without` has patterns of files to leave out.
+    """
     with TemporaryDirectory(prefix="groundup-", ignore_cleanup_errors=True) as scratch:
         source, built = Path(scratch, "source"), Path(scratch, "built")
         for name, path in _sources().items():
+            if any(map(Path(name).match, without)):
+                continue
             (source / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, source / name)
         command = [sys.executable, "-P", "-X", "utf8", "-m", "pip", "wheel", "--no-deps", "--no-input", *options]

@@ -1,5 +1,6 @@
 """Making and serving the browser edition. tests/browser has it at work."""
 
+import gzip
 import re
 import socket
 import subprocess
@@ -7,7 +8,7 @@ import sys
 import threading
 from http.server import ThreadingHTTPServer
 from urllib.error import HTTPError
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from json_handler import JSONHandler
@@ -89,7 +90,8 @@ def test_the_room_gets_the_site_and_nothing_else_in_its_folder(tmp_path):
             run.stdout.readline()
             address, get = run.stdout.readline().strip(), build_opener(ProxyHandler({})).open
             assert get(address).read() == b"home"
-            assert get(f"{address}lite/a.mjs").headers.get_content_type() == "text/javascript"
+            assert gzip.decompress(get(Request(address, headers={"Accept-Encoding": "gzip"})).read()) == b"home"
+            assert get(f"{address}lite/a.mjs").headers.get_content_type().endswith("/javascript")
             assert get(f"{address}lite/a.wasm").headers.get_content_type() == "application/wasm"
             for name in ("grades.csv", MANIFEST, "lite/"):
                 with pytest.raises(HTTPError, match="404"):
