@@ -50,16 +50,18 @@ def explain_miss(last_message: str) -> None:
     if cell in _dealt_with or not PASSED or not (findings := _findings(shell, cell, last_message)):
         return
     _dealt_with.add(cell)
-    text = visible("\n".join([NO_RECORDING, *findings]))
+    text = visible("\n".join([NO_RECORDING, *findings.values()]))
     print(text, file=sys.stdout if shell else sys.stderr, flush=True)
     can_run = recordings.may_run_live() and on_disk(DEFAULT_CHAT_MODEL)
-    if shell is None or can_run or recordings.is_trying_replay():
+    # Whoever is only trying replay goes on to offer a live run, where there can be one.
+    if shell is None or can_run or (recordings.is_trying_replay() and not recordings.instead_of_live):
         return
-    offer_reference(shell)
+    offer_reference(shell, list(findings))
     print(BY_HAND)
 
 
-def offer_reference(shell: Any) -> None:
+def offer_reference(shell: Any, names: list[str]) -> None:
+    """The named functions were printed just above. A browser, which asks in a dialog, has to repeat them."""
     if confirm(OFFER):
         _run_again(shell)
 
@@ -73,15 +75,15 @@ def begin_again() -> None:
     use_reference()
 
 
-def _findings(shell: Any, cell: int, last_message: str) -> list[str]:
+def _findings(shell: Any, cell: int, last_message: str) -> dict[str, str]:
     within_reach = reachable(_in_the_cell(shell.user_ns)) if shell else list(PASSED)
     own = {function.__name__: function for function in within_reach if any(function is each for each in PASSED)}
-    findings = []
+    findings = {}
     for name, function in own.items():
         # An error's wording matters only if the model is being told of one.
         found = _differences(function, cell)
         if found := [each for each in found if "error" in last_message or not each.recorded.startswith("error")]:
-            findings.append(f"Your {name} passes, but differs from the one that was recorded. For example:\n{found[0]}")
+            findings[name] = f"Your {name} passes, but differs from the one that was recorded. For example:\n{found[0]}"
     return findings
 
 

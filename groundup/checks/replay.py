@@ -62,7 +62,8 @@ def _wording(value: Any) -> str:
     if isinstance(value, dict) and isinstance(value.get("content"), str) and "role" in value:
         return f"[{value['role']}] {value['content'].strip()}"
     if isinstance(value, dict):
-        return "\n".join(f"{key}: {_wording(item)}" for key, item in value.items())
+        keys = sorted(value, key=str) if "text" in value else value  # a document's fields are read by name
+        return "\n".join(f"{key}: {_wording(value[key])}" for key in keys)
     if isinstance(value, list | tuple):
         return "\n".join(filter(None, map(_wording, value)))
     return value if isinstance(value, str) else ""

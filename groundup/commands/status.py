@@ -8,7 +8,7 @@ from groundup.commands import Commands
 
 def register(commands: Commands) -> None:
     status = commands.add_parser("status", help="your progress and next step; or, for a teacher, the room's")
-    status.add_argument("folder", metavar="FOLDER", nargs="?", help="a folder of learners' exports, or your workspace")
+    status.add_argument("folder", metavar="FOLDER", nargs="?", help="learners' exports, one of them, or your workspace")
     status.add_argument("--json", action="store_true", help="print one JSON object")
     status.add_argument(
         "--export",

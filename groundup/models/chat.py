@@ -140,8 +140,9 @@ def replay_or_run(choice: Choice, request: Request | ToolRequest, run: Callable[
         recordings.announce_miss(str(request.messages[-1]["content"]))
     if not recordings.may_run_live():
         raise recordings.no_recording(
-            f"No recorded reply of {choice.model_id} matches this request: that needs exactly the same messages and "
-            f"settings. Its last message ends: {str(request.messages[-1]['content'])[-120:]!r}"
+            f"No recorded reply of {choice.model_id} matches this request.\n"
+            "A recording needs exactly the same messages and settings.\n"
+            f"Its last message ends: {str(request.messages[-1]['content'])[-120:]!r}"
         )
     if choice.provider == "local":
         hub.require_consent(choice.model_id)

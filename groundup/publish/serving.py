@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import mimetypes
 import socket
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -40,7 +41,7 @@ def serve(folder: Path, ip: str, port: int) -> None:
     try:
         asyncio.run(_run(site, ip, port))
     except KeyboardInterrupt:
-        print("Stopped. Each learner's work is still in their own browser.")
+        print("Stopped. Learners' work is in their browsers. They can reach it when this address is served again.")
 
 
 async def _run(site: Application, ip: str, port: int) -> None:
@@ -53,7 +54,8 @@ async def _run(site: Application, ip: str, port: int) -> None:
         ) from None
     links = "".join(f"\n  http://{address}:{port}/" for address in (_addresses() if ip == EVERYWHERE else [ip]))
     print(f"Anyone on this network can now open the course. To stop, press Ctrl-C.{links}")
-    print("A browser keeps work for one address, so give the room the same one each day.", flush=True)
+    print("A browser keeps work for one address. Before you stop, have everyone choose Course > Download My Work.")
+    sys.stdout.flush()
     await asyncio.Event().wait()
 
 

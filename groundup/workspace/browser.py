@@ -30,7 +30,15 @@ from groundup.workspace import kernel
 
 HOME = Path("/home/pyodide", STATE_FOLDER)
 NOTEBOOK = HOME.with_name(".notebook.json")
-NO_MODEL = "A browser has only the recordings: anything new needs the installed course. You can go on to the next cell."
+NO_MODEL = (
+    "A browser has only the recordings: anything new needs the installed course.\n"
+    "Go on to the next cell. If Run All stops here, undo your change to this one, or delete it."
+)
+OFFER = (
+    "Your version of {} passes, but differs from the recorded one. {} "
+    "That helps with the lesson's own questions. A new one has no recording either way."
+)
+CANNOT_INSTALL = ("ModuleNotFoundError", "PiplitePyPIDisabled")
 NO_PACKAGE = "The browser edition has Python, numpy and the course. Any other package needs the installed course."
 
 
@@ -43,6 +51,9 @@ def load_ipython_extension(shell: Any) -> None:
     _stand_in_for("huggingface_hub", try_to_load_from_cache=lambda *_, **__: None)  # no model is on disk
     vars(groundup)["choose_model"] = _no_form
     warnings.filterwarnings("ignore", "only soft file lock")  # no two kernels share a file
+    from groundup.workspace import contents  # which would give that warning
+
+    contents.marks_what_needs_install = True
     extras.instead_of_pip = NO_PACKAGE
     chat.use_thread = False
     runner.SECONDS_PER_CASE = 5.0  # Python is slower here, and its processor time is only the clock
@@ -61,7 +72,7 @@ class Page:
         self._shell, self._run = shell, shell.kernel.run
         self._waiting: dict[str, asyncio.Future[Any]] = {}
         self._known: dict[str, Any] = {}  # the state, as the page last gave it
-        self._is_listening, self._may_use_reference = True, False
+        self._is_listening, self._offer = True, ""
         self._channel = js.BroadcastChannel.new(os.environ["GROUNDUP_PAGE"])
         self._channel.onmessage = create_proxy(self._hear)
         store.observers.append(self._keep)
@@ -73,18 +84,18 @@ class Page:
         self._take(now["state"])
         NOTEBOOK.write_text(json.dumps({"cells": now["cells"]}) if now["cells"] else "", encoding="utf-8")
         builtins.input = getpass.getpass = _no_prompt  # JupyterLite sets its own for each cell, and they need https
-        self._may_use_reference = False
+        self._offer = ""
         result = await self._run(code)
-        if self._may_use_reference and await self._ask("confirm", title=misses.NO_RECORDING, question=misses.OFFER):
+        if self._offer and await self._ask("confirm", title=misses.NO_RECORDING, question=self._offer):
             self._shell.execution_count -= 1
             misses.begin_again()
             result = await self._run(code)
-        if "ModuleNotFoundError" in result.get("ename", "") and "'groundup" not in result["evalue"]:
-            result["traceback"] = [f"{result['evalue']}. If you typed that name, check its spelling.", NO_PACKAGE]
+        if any(kind in result.get("ename", "") for kind in CANNOT_INSTALL) and "'groundup" not in result["evalue"]:
+            result["traceback"] = [result["evalue"], NO_PACKAGE]
         return result
 
-    def _note_offer(self, shell: Any) -> None:
-        self._may_use_reference = True
+    def _note_offer(self, shell: Any, names: list[str]) -> None:
+        self._offer = OFFER.format(", ".join(names), misses.OFFER)
 
     def _keep(self, changed: store.KeyValueStore, entries: Mapping[str, Any]) -> None:
         if self._is_listening and changed.path.parent == HOME:

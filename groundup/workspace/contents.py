@@ -14,6 +14,8 @@ from groundup.workspace.progress import Progress, Standing, read_progress
 MARKS = {"passed": "●", "skipped": "◐", "open": "○"}
 LEFT = 'style="text-align:left"'
 
+marks_what_needs_install = False  # in a browser
+
 
 def contents() -> Markup:
     """Show every lesson with your progress in it, and a link to carry on."""
@@ -68,7 +70,8 @@ def show_contents(progress: Progress) -> Markup:
 
 
 def _link(lesson: Lesson) -> str:
-    return f'<a href="../{lesson.notebook}">{lesson.number} {safe(lesson.title)}</a>'
+    needs = " <small>(needs the installed course)</small>" * (marks_what_needs_install and not lesson.browser)
+    return f'<a href="../{lesson.notebook}">{lesson.number} {safe(lesson.title)}</a>{needs}'
 
 
 def _done(exercises: list[Standing]) -> str:

@@ -25,6 +25,7 @@ class Lesson(NamedTuple):
     topics: str
     minutes: int
     retired: list[str]  # once exercises, and now given
+    browser: bool = False  # whether it runs in the browser edition
 
     def counted(self, passed: Container[str]) -> list[str]:
         """Return the exercises that count for a learner who has passed these."""
@@ -70,4 +71,5 @@ def _read(path: Path) -> Lesson:
         about.get("topics", ""),
         about.get("minutes", 0),
         [exercise.name for exercise in retired],
+        bool(about.get("browser")),
     )

@@ -132,6 +132,7 @@ def test_two_tabs_keep_each_others_progress(lite, tabs, tmp_path):
     other.menu("Course", "Contents")
     other.wait_for("notebooks/contents.ipynb")
     expect(other.notebook).to_contain_text("You have passed 1 of")
+    expect(other.notebook.locator("td", has_text="15 Your documents")).to_contain_text("needs the installed course")
     other.keep_pictures("lite contents")
     other.page.close()
 
@@ -154,7 +155,7 @@ def test_a_prompt_with_no_recording_offers_the_reference(lite):
     lite.run("question = ")
     cell = next(each["source"] for each in lite.cells() if "ask(build_prompt(" in each["source"])
     lite.start(cell)
-    expect(lite.page.locator(".jp-Dialog")).to_contain_text("Go on with the reference")
+    expect(lite.page.locator(".jp-Dialog")).to_contain_text("Your version of build_prompt passes")
     keep_picture(lite.page, "lite offer")
     lite.answer("No")
     assert "Your build_prompt passes, but differs" in lite.result() and "use_reference()" in lite.result()
@@ -162,6 +163,9 @@ def test_a_prompt_with_no_recording_offers_the_reference(lite):
     lite.answer("Yes")
     assert "ran with the reference" in lite.result() and "no recording" not in lite.result()
     assert lite.add("build_prompt('Why?', POLICY_DOCS)[0]") == "'*'"
+    lite.start("from groundup.experiments import try_five\ntry_five(lambda text: ask(build_prompt(text, POLICY_DOCS)))")
+    lite.answer("No")
+    assert "use_reference()" in lite.result()
 
 
 def test_a_skipped_exercise_lets_the_lesson_go_on(lite):
@@ -182,6 +186,7 @@ def test_a_skipped_exercise_lets_the_lesson_go_on(lite):
         ("from groundup.experiments import try_five\ntry_five(lambda text: ask(text + '!'))", "installed course"),
         ("from groundup import choose_model\nchoose_model()", "no key is asked for"),
         ('import getpass\ngetpass.getpass("Key?")', "cannot ask for input"),
+        ("%pip install pandas", "needs the installed course"),
         ("import torch", "needs the installed course"),
         ('from groundup.state.extras import require_extra\nrequire_extra("scale")', "needs the installed course"),
         ("ask_alone", "Run the cells above"),
@@ -205,6 +210,43 @@ def test_widgets_work_and_leave_still_views(lite):
     lite.wait_until_saved()
     saved = lite.page.evaluate("path => jupyterapp.serviceManager.contents.get(path, {content: true})", SECOND_LESSON)
     assert "A still view" in str(saved) and "widget-view" not in str(saved)
+
+
+def test_a_rename_neither_writes_over_a_file_unasked_nor_locks_one_away(lite):
+    def rename(old, new):
+        lite.file(old).click()
+        lite.page.keyboard.press("F2")
+        lite.page.locator(".jp-DirListing-editor").fill(new)
+        lite.page.keyboard.press("Enter")
+        return lite.page.locator(".jp-Dialog")
+
+    contents = "jupyterapp.serviceManager.contents"
+    for name in ("a.txt", "b.txt"):
+        lite.page.evaluate(f"{contents}.save('notebooks/{name}', {{type: 'file', format: 'text', content: '{name}'}})")
+    expect(rename("a.txt", "100%.txt")).to_contain_text("cannot have a %")
+    lite.answer("Close")
+    for button, content in (("Cancel", "b.txt"), ("Overwrite", "a.txt")):
+        expect(rename("a.txt", "b.txt")).to_contain_text("Overwrite")
+        lite.page.locator(".jp-Dialog .jp-mod-reject" if button == "Cancel" else ".jp-Dialog .jp-mod-accept").click()
+        read = f"{contents}.get('notebooks/b.txt', {{content: true}}).then((file) => file.content, () => '')"
+        expect(lite.file("a.txt")).to_have_count(int(button == "Cancel"))
+        expect(lite.page.locator(".jp-DirListing-item", has_text="b.txt.")).to_have_count(0)
+        assert lite.page.evaluate(read) == content
+
+
+@pytest.mark.full
+def test_with_the_site_gone_work_can_still_be_downloaded(context, site, tmp_path):
+    tab = Lite(context, site).open(FIRST_LESSON)
+    tab.add("'typed before'")
+    context.set_offline(True)
+    tab.menu("Kernel", "Restart Kernel…")
+    tab.page.locator(".jp-Dialog .jp-mod-accept").click()
+    expect(tab.page.get_by_text("The site cannot be reached")).to_be_visible()
+    tab.answer("Close")
+    tab.file("04_chunking.ipynb").dblclick()
+    tab.answer("Close")
+    tab.answer("Cancel")
+    assert b"typed before" in tab.download(tmp_path).read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -239,7 +281,7 @@ def test_a_button_on_disk_says_how_to_serve_the_site(context, site):
 
 
 @pytest.mark.full
-def test_work_moves_to_another_browser_and_overwrites_nothing(browser, context, tabs, tmp_path):
+def test_work_moves_to_another_browser_and_nothing_is_lost(browser, context, tabs, tmp_path):
     first = tabs(context).open(FIRST_LESSON)
     first.add(f"from groundup import check\ndef make_message(role, text):\n{ANSWER}\ncheck(make_message)")
     file = first.download(tmp_path)
@@ -248,20 +290,24 @@ def test_work_moves_to_another_browser_and_overwrites_nothing(browser, context, 
         (tmp_path / "cut.json").write_bytes(file.read_bytes()[:500])
         expect(tab.load(tmp_path / "cut.json")).to_contain_text("It is damaged")
         tab.answer("Close")
-        expect(tab.load(file)).to_contain_text("Nothing was overwritten.")
+        tab.run("from groundup import")  # to run a lesson is not to edit it
+        expect(tab.load(file)).to_contain_text("Your work is loaded")
         tab.answer("Ok")
         assert "# my own" in tab.cells()[-1]["source"]
         assert "Your version" in tab.add("from groundup import mine\nmine('make_message');")
-        expect(tab.load(file)).to_contain_text("old-copies/00_start_here")
+        tab.add(f"from groundup import check\ndef make_message(role, text):\n{ANSWER} too\ncheck(make_message)")
+        expect(tab.load(file)).to_contain_text("old-copies: notebooks/00_start_here.ipynb, saved_functions.py")
+        tab.answer("Load")
         tab.answer("Ok")
-        assert "mine('make_message')" in tab.cells()[-1]["source"]
+        assert "# my own too" not in str(tab.cells())
 
         tab.menu("Course", "Start This Lesson Again…")
         tab.answer("Start again")
         expect(tab.notebook).not_to_contain_text("# my own")
         tab.wait_until_idle()
         work = json.loads(tab.download(tmp_path).read_bytes())
-        assert sum(name.startswith("old-copies/") for name in work["files"]) == 2
+        old = [str(each) for name, each in work["files"].items() if name.startswith("old-copies/")]
+        assert sorted("# my own too" in each for each in old) == [False, True, True]
         assert list(work["state"]["solved"]) == ["make_message"]
 
         tab.menu("Course", "Delete My Work From This Browser…")

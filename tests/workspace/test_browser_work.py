@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import nbformat
@@ -80,6 +81,18 @@ def test_a_notebook_that_was_only_run_here_makes_way_and_is_kept():
     assert list(snapshot(MINE / "old-copies").values()) == [run]
 
 
+def test_a_later_download_follows_an_earlier_one_and_never_the_reverse():
+    def day(number, learner=None):
+        work = json.loads(FIXTURE.read_text(encoding="utf-8").replace("# my own", f"# day {number}"))
+        work["state"]["learner"]["id"] = learner or work["state"]["learner"]["id"]
+        assert main(["import", download(**work | {"exported": f"2030-01-0{number}T09:00:00Z"})]) == 0
+        texts = (MINE / FIRST_LESSON).read_text(encoding="utf-8"), SOLVED.get("make_message")["source"]
+        return {re.search(r"# day (\d)", text)[1] for text in texts}
+
+    assert [day(2), day(3), day(1), day(4, "someone else")] == [{"2"}, {"3"}, {"3"}, {"3"}]
+    assert len(snapshot(MINE / "old-copies")) == 3
+
+
 def test_other_files_come_whole_and_stay_inside_the_workspace():
     names = ["../out.txt", "/root.txt", ".env", ".groundup/solved.sqlite", "C:\\a?.txt", "notes/é.md", "notebooks"]
     files = {name: {"format": "text", "content": f"é {name}"} for name in names}
@@ -89,6 +102,7 @@ def test_other_files_come_whole_and_stay_inside_the_workspace():
     before = snapshot(Path())
     assert main(["import", file]) == 0
     new = {path: data for path, data in snapshot(Path()).items() if path not in before}
+    del new[MINE / ".groundup" / "imported.sqlite"]
     assert sorted(new.values()) == sorted([b"\x00\xff", *(f"é {name}".encode() for name in names)])
     assert all(path.parts[0] == MINE.name and not any(part[0] == "." for part in path.parts) for path in new)
     assert not (home() / "replies.sqlite").exists()
@@ -144,17 +158,19 @@ def test_grade_marks_the_code_in_each_learners_newest_download():
         work["files"] |= dict.fromkeys(["notebooks/copy.ipynb", "old-copies/a.ipynb"], work["files"][FIRST_LESSON])
 
     stub = (course_folder() / FIRST_LESSON).read_text(encoding="utf-8")
-    download("class/a.json", with_a_copy)
+    download("class/a.json", with_a_copy, name="")
     download("class/a (older).json", exported="2020-01-01T00:00:00Z")
+    download("class/Cy/work.json", lambda work: work["state"]["learner"].update(id="Cy's"), name="")
     download("class/b.json", unsolved)
     download("class/lovelaceada_41_9001_groundup-work.json", name="=a joke")
-    download("class/idle.json", name="", files={})
+    download("class/idle.json", name="", files={}, state={})
     Path("class/cut.json").write_bytes(FIXTURE.read_bytes()[:999])
     rows = {name: (mark, notes) for name, mark, notes in marks("class")}
     assert {name: mark for name, (mark, _) in rows.items()} == {
         "Zoë Ng (a.json)": "1",
         "Zoë Ng (b.json)": "0",
         "lovelaceada": "1",
+        "Cy": "1",
         "idle.json": "",
         "cut.json": "",
     }

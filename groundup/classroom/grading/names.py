@@ -53,19 +53,25 @@ def learners_of(
     return {path: found[path] for path in lessons}
 
 
-def owners_of(downloads: Mapping[Path, Work]) -> tuple[dict[PurePath, Learner], list[Path]]:
-    """Return whose each download from a browser is, by the name in it; and those that a newer one replaces.
+def owners_of(
+    downloads: Mapping[Path, Work], by_path: Mapping[PurePath, Learner]
+) -> tuple[dict[PurePath, Learner], list[Path]]:
+    """Return whose each download from a browser is, by the name in it or else by its path; and those with a newer one.
 
     A course platform knows better whose a file is. Two names in one browser are two learners, as are two Sams in two.
     """
     paths = sorted((path for path in downloads if not platform_label(path)), key=lambda path: downloads[path].exported)
-    keys = {path: (_plain(one_line(downloads[path].name)), downloads[path].id or path) for path in paths}
+    ids = {path: downloads[path].id or path for path in paths}
+    given = {path: one_line(downloads[path].name) for path in paths}
+    last_given = {ids[path]: name for path, name in given.items() if name}
+    names = {path: given[path] or last_given.get(ids[path], "") for path in paths}
+    keys = {path: (_plain(names[path]), ids[path]) for path in paths}
     newest = {key: path for path, key in keys.items()}
     learners: dict[PurePath, Learner] = {}
     for path, key in keys.items():
-        name, file = one_line(downloads[newest[key]].name), one_line(newest[key].as_posix(), 200)
+        name, file = names[newest[key]], one_line(newest[key].as_posix(), 200)
         is_shared = sum(other == key[0] for other, _ in newest) > 1
-        learners[path] = Learner(f"{name} ({file})" if name and is_shared else name or file)
+        learners[path] = Learner(f"{name} ({file})" if is_shared else name) if name else by_path[newest[key]]
     return learners, [path for path in paths if newest[keys[path]] != path]
 
 

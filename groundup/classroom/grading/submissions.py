@@ -53,9 +53,7 @@ def find_submissions(folder: Path, course: list[Lesson]) -> list[Submission]:
     files = [path.relative_to(folder) for path in _walk(folder)]
     found = {path: _read(folder / path, _blank(folder, path), course) for path in files if _is_markable(folder / path)}
     downloads = {path: _open(folder / path) for path in files if is_work(folder / path)}
-    owners, older = owners_of({path: work for path, work in downloads.items() if isinstance(work, Work)})
     found |= {path: _in_download(work, _blank(folder, path), course) for path, work in downloads.items()}
-    found |= {path: [_blank(folder, path, "a newer download of this learner's was marked instead")] for path in older}
     if all(path.name.lower().endswith(ARCHIVES) for path in found):
         raise GroundupError(
             f"There is no notebook (.ipynb) or agent.py in {folder.absolute()}, or below it. Unpack a zip file first."
@@ -66,7 +64,10 @@ def find_submissions(folder: Path, course: list[Lesson]) -> list[Submission]:
     found |= {path: [_blank(folder, path, _why_unread(path))] for path in instead}
     numbers = {PurePath(path): each.lesson.number if each.lesson else "" for path, (each, *_) in found.items()}
     top = named(Path(os.path.abspath(folder)).parts[1:]).rpartition("/")[2]
-    learners = learners_of(numbers, stems, top, [folder / path for path in others]) | owners
+    learners = learners_of(numbers, stems, top, [folder / path for path in others])
+    owners, older = owners_of({path: work for path, work in downloads.items() if isinstance(work, Work)}, learners)
+    learners |= owners
+    found |= {path: [_blank(folder, path, "a newer download of this learner's was marked instead")] for path in older}
     submissions = [replace(each, learner=learners[path]) for path, group in found.items() for each in group]
     return submissions + [_blank(folder, path, _why_unread(path)) for path in strays]
 

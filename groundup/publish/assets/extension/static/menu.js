@@ -1,15 +1,15 @@
 // What a terminal does for the installed course. jupyter-lite.json puts these commands in the menu.
-import { CONTENTS } from "./notebooks.js";
-import { Work } from "./work.js";
+import { CONTENTS, saveNow } from "./notebooks.js";
+import { MAX_BYTES, Work } from "./work.js";
 
 const WHERE_IT_IS =
   "Your notebooks and progress are saved as you go, in this browser, on this computer, for this site's address. " +
   "Nothing is sent anywhere. You lose them if you clear the browser's site data, or close a private window. " +
-  "Safari also clears them after seven days with no visit. So choose Download My Work at the end of each day.";
+  "Safari also clears them after seven days with no visit. So choose Download My Work at the end of each day, while the site can still be reached.";
 
 export function addCourseMenu(app, work, { Dialog, InputDialog, showDialog, showErrorMessage }) {
   const documents = () => [...app.shell.widgets("main")].filter((tab) => tab.context);
-  const saveAll = () => Promise.all(documents().map(({ context }) => context.model.dirty && context.save()));
+  const saveAll = () => Promise.all(documents().map(({ context }) => saveNow(context)));
   const tell = (title, body) => showDialog({ title, body, buttons: [Dialog.okButton()] });
   const agrees = async (title, body, label) =>
     (await showDialog({ title, body, defaultButton: 0, buttons: [Dialog.cancelButton(), Dialog.warnButton({ label })] }))
@@ -28,7 +28,14 @@ export function addCourseMenu(app, work, { Dialog, InputDialog, showDialog, show
     const words = value.slice(0, 30).toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
     const link = document.createElement("a");
     link.download = `${["groundup-work", ...words, packed.state.learner.id.slice(0, 8)].join("-")}.json`;
-    link.href = URL.createObjectURL(new Blob([JSON.stringify(packed)], { type: "application/json" }));
+    const file = new Blob([JSON.stringify(packed)], { type: "application/json" });
+    if (file.size > MAX_BYTES) {
+      const sizeOf = (path) => JSON.stringify(packed.files[path]).length;
+      const [largest] = Object.keys(packed.files).sort((one, other) => sizeOf(other) - sizeOf(one));
+      const advice = `Your work is over 50 MB. Download ${largest} by itself, with a right click, delete it here, and try again.`;
+      return showErrorMessage("Nothing was downloaded", advice);
+    }
+    link.href = URL.createObjectURL(file);
     link.click();
   }
 
@@ -41,12 +48,16 @@ export function addCourseMenu(app, work, { Dialog, InputDialog, showDialog, show
   async function load(file) {
     const packed = await Work.read(file);
     await saveAll();
-    const before = await work.files();
-    const clashes = await work.takeIn(packed);
-    const fresh = documents().filter(({ context: { path } }) => path in packed.files && !(path in before));
-    await Promise.all(fresh.map(({ context }) => context.revert()));
-    const kept = clashes.length ? ` Where you had work here already, that stays, and the file's is in ${clashes.join(", ")}.` : "";
-    await tell("Your work is loaded", `Nothing was overwritten.${kept}`);
+    const displaced = Object.keys(await work.displacedBy(packed));
+    const passed = Object.keys((await work.state()).solved ?? {}).length;
+    if (displaced.length || passed) {
+      const moved = displaced.length ? ` These make way for the file's, and go in old-copies: ${displaced.join(", ")}.` : "";
+      const body = `The file's will be added to it.${moved} If the work here is someone else's, cancel, and have them download and delete it first.`;
+      if (!(await agrees("This browser already has work in it", body, "Load"))) return;
+    }
+    await work.takeIn(packed);
+    await Promise.all(documents().map(({ context }) => context.isReady && context.path in packed.files && context.revert()));
+    await tell("Your work is loaded", "Run a lesson's cells from the top to carry on.");
   }
 
   async function startAgain() {

@@ -20,9 +20,29 @@ export function openWithStillViews(contents) {
   };
 }
 
+// JupyterLite renames one file over another unasked, and can never again open a file with a % in its name.
+export function guardNames(contents, drive) {
+  const [rename, save] = [contents.rename.bind(contents), contents.save.bind(contents)];
+  const refusePercent = (path) => {
+    if (path.includes("%")) throw Error("A file's name cannot have a % in it here. Choose another name.");
+  };
+  contents.save = async (path, ...rest) => refusePercent(path) ?? save(path, ...rest);
+  contents.rename = async (path, newPath) => {
+    refusePercent(newPath);
+    const isTaken = (await (await drive.storage).keys()).some((key) => `${key}/`.startsWith(`${newPath}/`));
+    // At this status, JupyterLab asks whether to overwrite.
+    if (isTaken) throw Object.assign(Error(`${newPath} exists.`), { response: { status: 409 } });
+    return rename(path, newPath);
+  };
+}
+
+const savers = new WeakMap();
+export const saveNow = (context) => savers.get(context)?.();
+
 // Save at once, since a tab can be closed at any moment. But merely opening a notebook changes its metadata, and
 // saving that would pin an old lesson, and clash with another tab that is working on it.
 export function keepSaved(context) {
+  if (savers.has(context)) return;
   const { model } = context;
   const written = (cell) => (context.path === CONTENTS ? cell.source : cell);
   const work = () => JSON.stringify(model.cells ? model.toJSON().cells.map(written) : model.toString());
@@ -41,6 +61,7 @@ export function keepSaved(context) {
     if (model.dirty) soon();
   }
   const soon = () => hasFailed || (timer ??= setTimeout(save, SAVE_AFTER_MS));
+  savers.set(context, () => model.dirty && work() !== saved && context.save());
   model.contentChanged.connect(soon);
   model.stateChanged.connect((_, { name, newValue }) => name === "dirty" && newValue && soon());
   context.fileChanged.connect(() => {

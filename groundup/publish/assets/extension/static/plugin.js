@@ -1,10 +1,12 @@
 // The page's half of the browser edition. workspace/browser.py is the kernel's.
 import { addCourseMenu } from "./menu.js";
-import { CONTENTS, fillInContents, keepSaved, openWithStillViews, putHintsLast, sayIfItNeedsInstall } from "./notebooks.js";
+import { CONTENTS, fillInContents, guardNames, keepSaved } from "./notebooks.js";
+import { openWithStillViews, putHintsLast, sayIfItNeedsInstall } from "./notebooks.js";
 import { Work, randomWord } from "./work.js";
 
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
 const CANNOT_STOP = "A browser cannot stop a running cell. If it does not end, choose Kernel > Restart Kernel. Your work is kept.";
+const NO_SITE = "The site cannot be reached, so Python cannot start. Restart the kernel when it is back. You can still download your work.";
 const NOT_KEPT = "This browser would not store your progress. Free some disk space, or let this site store data, then run the check again.";
 
 export function pluginFor(apputils, { PageConfig }, { NotebookActions }, { IDefaultDrive }, { ILocalForage }, lumino) {
@@ -20,11 +22,16 @@ export function pluginFor(apputils, { PageConfig }, { NotebookActions }, { IDefa
     const work = new Work(app.serviceManager.contents, drive, entries);
     answerKernels(app, work, channel, apputils);
     openWithStillViews(app.serviceManager.contents);
+    guardNames(app.serviceManager.contents, drive);
     followTabs(app, lumino);
     NotebookActions.executed.connect((_, { cell }) => putHintsLast(cell.model.outputs));
     addCourseMenu(app, work, apputils);
     app.commands.commandExecuted.connect((_, { id }) => {
       if (id === "notebook:interrupt-kernel") apputils.Notification.info(CANNOT_STOP, { autoClose: 15_000 });
+      if (id.startsWith("notebook:restart")) {
+        const warn = () => apputils.showErrorMessage("No connection", NO_SITE); // a notification would need the site
+        fetch("../jupyter-lite.json", { cache: "no-store" }).catch(warn);
+      }
     });
   }
   return { id: "groundup-browser:plugin", autoStart: true, requires: [IDefaultDrive, ILocalForage], activate };
@@ -61,7 +68,6 @@ function answerKernels(app, work, channel, { Dialog, showDialog, showErrorMessag
 
 // No layout is stored, or each new tab would open every lesson again. The address says what a reload should open.
 function followTabs(app, { Widget }) {
-  const seen = new WeakSet();
   const isBare = !new URL(location).searchParams.has("path");
   app.restored.then(() => isBare && app.commands.execute("docmanager:open", { path: CONTENTS }));
   app.docRegistry.addWidgetExtension("Notebook", { createNew: watch });
@@ -76,8 +82,6 @@ function followTabs(app, { Widget }) {
     context.ready.then(() => {
       remember(app.shell.currentWidget);
       sayIfItNeedsInstall(tab, Widget);
-      if (seen.has(context)) return;
-      seen.add(context);
       keepSaved(context);
       context.pathChanged.connect(() => remember(app.shell.currentWidget));
     });

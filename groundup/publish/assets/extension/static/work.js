@@ -1,7 +1,7 @@
 // A learner's work: the files that JupyterLite keeps, and the course's state. workspace/browser_work.py reads the download.
 const KIND = "groundup-work";
 const FORMAT = 1;
-const MAX_BYTES = 50_000_000;
+export const MAX_BYTES = 50_000_000;
 const OLD_COPIES = "old-copies";
 
 export const randomWord = () =>
@@ -11,6 +11,10 @@ const isTable = (value) => typeof value === "object" && value !== null && !Array
 const isFile = ([path, file]) =>
   path.split("/").every((part) => /[^.]/.test(part)) &&
   (file?.format === "json" ? file.content != null : ["text", "base64"].includes(file?.format) && typeof file.content === "string");
+
+// What a person wrote in a file. Running a notebook changes nothing of that.
+const writingIn = (content) =>
+  JSON.stringify(content?.cells?.map((cell) => [cell.source].flat().join("")).filter(Boolean) ?? content);
 
 export class Work {
   constructor(contents, drive, entries) {
@@ -53,23 +57,38 @@ export class Work {
     if (work.format > FORMAT) throw Error("It was made by a newer Groundup than this site's.");
     const isWhole = isTable(work.state) && Object.values(work.state).every(isTable) && isTable(work.files);
     if (!isWhole || !Object.entries(work.files).every(isFile)) throw Error("It is damaged. Download it again.");
+    work.files = Object.fromEntries(Object.entries(work.files).map(([path, each]) => [path.replaceAll("%", "_"), each]));
     return work;
   }
 
-  // Return the files that were here already, and so went among the old copies.
-  async takeIn(work) {
-    const [state, files] = await Promise.all([this.state(), this.files()]);
-    for (const [store, entries] of Object.entries(work.state)) {
-      const isNew = ([key]) => !(key in (state[store] ?? {})) && !(store === "skipped" && state.solved?.[key]);
-      await this.put(store, Object.fromEntries(Object.entries(entries).filter(isNew)));
-    }
-    const held = new Set(Object.values(files).map((file) => JSON.stringify(file.content)));
-    const clashes = [];
+  // Return what loading a download would displace: files that were edited here, and saved functions as text.
+  async displacedBy(work) {
+    const [{ solved = {} }, here] = await Promise.all([this.state(), this.files()]);
+    const files = {};
     for (const [path, file] of Object.entries(work.files)) {
-      if (!(path in files)) await this.write(path, file);
-      else if (!held.has(JSON.stringify(file.content))) clashes.push(await this.setAside(path, file));
+      if (!(path in here) || writingIn(here[path].content) === writingIn(file.content)) continue;
+      if (writingIn(here[path].content) !== writingIn(await this.original(path))) files[path] = here[path];
     }
-    return clashes;
+    const differs = ([name, { source }]) => source && (work.state.solved?.[name]?.source ?? source) !== source;
+    const functions = Object.entries(solved).filter(differs).map(([, { source }]) => source);
+    if (functions.length) files["saved_functions.py"] = { format: "text", content: functions.join("\n\n") };
+    return files;
+  }
+
+  async original(path) {
+    if (!/^(notebooks|solutions)\/\w+\.ipynb$/.test(path)) return null;
+    return (await fetch(`../files/${path}`)).json().catch(() => null);
+  }
+
+  async takeIn(work) {
+    for (const [path, file] of Object.entries(await this.displacedBy(work))) await this.setAside(path, file);
+    const { solved = {} } = await this.state();
+    const isWorse = (store, key, value) =>
+      (store === "skipped" && key in solved) || (store === "solved" && solved[key]?.source && !value?.source);
+    for (const [store, entries] of Object.entries(work.state)) {
+      await this.put(store, Object.fromEntries(Object.entries(entries).filter((entry) => !isWorse(store, ...entry))));
+    }
+    for (const [path, file] of Object.entries(work.files)) await this.write(path, file);
   }
 
   async setAside(path, file) {
@@ -77,7 +96,6 @@ export class Work {
     const time = new Date().toLocaleString("sv").replace(" ", "_").replaceAll(":", "");
     const copy = `${OLD_COPIES}/${stem}_${time}_${randomWord().slice(0, 4)}${suffix ?? ""}`;
     await this.write(copy, file);
-    return copy;
   }
 
   async write(path, { format, content }) {
