@@ -99,6 +99,7 @@ class Page:
 
     def _keep(self, changed: store.KeyValueStore, entries: Mapping[str, Any]) -> None:
         if self._is_listening and changed.path.parent == HOME:
+            self._known.pop(changed.name, None)
             self._channel.postMessage(json.dumps({"request": "put", "store": changed.name, "entries": entries}))
 
     def _take(self, state: dict[str, Any]) -> None:

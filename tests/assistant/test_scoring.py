@@ -8,8 +8,8 @@ import pytest
 from groundup.assistant import scoring
 from groundup.assistant.report import compare, describe, trend
 from groundup.assistant.scoring import STORE
-from groundup.models.chat import NoRecording
 from groundup.models.remote.spending import Meter
+from groundup.models.replay.recordings import NoRecording
 from groundup.reference import REFUSAL, is_correct, paired_difference, wilson_interval
 from groundup.reference.given.run_log import append_run, read_log
 from groundup.state.errors import GroundupError

@@ -7,10 +7,10 @@ import pytest
 from acme_datasets import MINI_CORPUS
 from groundup import GroundupError, Scripted, ask, embed, model_tokens, use_model
 from groundup.models import hub
-from groundup.models.chat import NoRecording
 from groundup.models.choice import Choice, choose
 from groundup.models.hub import model_files
 from groundup.models.replay import recordings
+from groundup.models.replay.recordings import NoRecording
 from groundup.models.request import Reply, Request, TokenRequest
 from groundup.state.notices import GroundupWarning
 

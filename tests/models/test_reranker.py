@@ -18,7 +18,7 @@ def test_a_pair_is_scored_once(monkeypatch):
 
 def test_replay_alone_never_downloads_the_model(monkeypatch):
     monkeypatch.setattr(reranker, "on_disk", lambda name: None)
-    with replay_only(), pytest.raises(NoRecording, match="not on this machine"):
+    with replay_only(), pytest.raises(NoRecording, match="forbids a live call or a download"):
         relevance("Never recorded?", [PASSAGE])
 
 
