@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 
+import nbformat
 import pytest
 from lab_driver import keep_picture, launch_browser
 from lite_driver import Lite, solution_cells, static_host, text_of
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 from groundup.checks.catalog import lesson_files
 from groundup.cli import main
 from groundup.state.paths import FIRST_LESSON, course_folder
+from groundup.workspace.browser_work import read_work
 
 pytest.importorskip("jupyterlite_core", reason="the site extra is not installed")
 
@@ -360,7 +362,9 @@ def test_the_trace_viewer_and_the_labels(context, tabs, tmp_path):
     tab.keep_pictures("lite trace")
     labels.get_by_role("button", name="right").click()
     expect(labels).to_contain_text("You have labelled 1.")
-    assert list(json.loads(tab.download(tmp_path).read_bytes())["state"]["labels"].values()) == ["right"]
+    work = read_work(tab.download(tmp_path))
+    assert list(work.state["labels"].values()) == ["right"]
+    nbformat.validate(json.loads(work.files["solutions/08_document_agent.ipynb"]))  # or installed, it would not open
 
 
 @pytest.mark.full

@@ -47,6 +47,7 @@ def marks(folder):
 def test_a_new_workspace_gets_it_all_and_a_second_import_changes_nothing(capsys):
     assert main(["import", str(FIXTURE)]) == 0
     notebook = nbformat.read(MINE / FIRST_LESSON, as_version=4)
+    nbformat.validate(notebook)
     assert "# my own" in str(notebook.cells) and notebook.metadata.kernelspec.name == "python3"
     assert "# my own" in SOLVED.get("make_message")["source"]
     assert read_progress(home()).exercises[0][2:4] == ("passed", 1)
