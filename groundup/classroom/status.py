@@ -8,8 +8,9 @@ from groundup.classroom.room import read_room
 from groundup.classroom.room_view import left_out, show_room
 from groundup.state.errors import GroundupError
 from groundup.state.notices import kernel, notice
-from groundup.state.paths import STATE_FOLDER, home
+from groundup.state.paths import home
 from groundup.views.display import Markup
+from groundup.workspace.contents import state_folder_of
 from groundup.workspace.exports import write_export
 from groundup.workspace.folder import is_workspace
 from groundup.workspace.progress import read_progress
@@ -54,8 +55,7 @@ def report(folder: str | Path | None, export: bool | str | Path, name: str) -> t
                     "\n".join([f"{folder} holds no export that can be read. {advice}", *left_out(room)])
                 )
             return show_room(room), room.as_json()
-        if not os.environ.get("GROUNDUP_HOME"):
-            state_folder = folder / STATE_FOLDER
+        state_folder = state_folder_of(folder)
     progress = read_progress(state_folder)
     view, data = show_progress(progress), progress.as_json()
     if not state_folder.is_dir() and not kernel():

@@ -1,7 +1,5 @@
 """Download every wheel that another computer needs."""
 
-import subprocess
-import sys
 from collections.abc import Iterable, Mapping
 from email import message_from_bytes
 from importlib.util import find_spec
@@ -14,7 +12,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from groundup.state.errors import GroundupError
-from groundup.workspace.installer import installer
+from groundup.workspace.installer import installer, run_pip
 
 CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 MOST_ROUNDS = 20
@@ -130,11 +128,10 @@ def _needs(wheel: Path) -> list[Requirement]:
 
 
 def _pip_download(target: Target, folder: Path, arguments: list[str]) -> None:
-    command = [sys.executable, "-P", "-X", "utf8", "-m", "pip", "download", "--no-deps"]
-    command += ["--quiet", "--disable-pip-version-check", "--no-input", "--only-binary=:all:", "--dest", str(folder)]
-    command += ["--implementation=cp", f"--python-version={target.python}"]
-    command += [f"--platform={tag}" for tag in PLATFORMS[target.platform].tags]
-    result = subprocess.run([*command, *arguments], capture_output=True, encoding="utf-8", errors="replace")
+    options = ["--quiet", "--disable-pip-version-check", "--only-binary=:all:", "--dest", str(folder)]
+    options += ["--implementation=cp", f"--python-version={target.python}"]
+    options += [f"--platform={tag}" for tag in PLATFORMS[target.platform].tags]
+    result = run_pip("download", *options, *arguments)
     if result.returncode:
         said = "".join(f"  {line[:200]}\n" for line in result.stderr.strip().splitlines()[-3:])
         why = installer().why_pip_failed(result.stderr, no_build="Choose others with --platform and --python")

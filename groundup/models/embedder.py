@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from groundup.models.hub import fetch
-from groundup.models.hub.model_files import EMBEDDING_MODEL, on_disk
+from groundup.models.hub.model_files import EMBEDDING_MODEL, SIZES, on_disk
 from groundup.models.local.device import device
 from groundup.models.replay import recordings
 from groundup.models.replay.batches import encode_and_keep
@@ -91,7 +91,9 @@ def embedder_folder() -> str:
 def _fetched() -> Path:
     if recordings.replay_mode() == "only" and not on_disk(EMBEDDING_MODEL):
         recordings.announce_miss("")
-        raise recordings.no_recording(f"This has no recording, so it needs {EMBEDDING_MODEL} (90 MB).")
+        raise recordings.no_recording(
+            f"This has no recording, so it needs {EMBEDDING_MODEL} ({SIZES[EMBEDDING_MODEL]})."
+        )
     return Path(fetch(EMBEDDING_MODEL))
 
 

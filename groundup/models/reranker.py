@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from groundup.models.hub import fetch
-from groundup.models.hub.model_files import RERANKER_MODEL, on_disk
+from groundup.models.hub.model_files import RERANKER_MODEL, SIZES, on_disk
 from groundup.models.replay import recordings
 from groundup.models.request import digest
 from groundup.state.scoped import holding
@@ -27,7 +27,9 @@ def relevance(question: str, passages: Sequence[str]) -> list[float]:
     if missing := {key: passage for key, passage in zip(keys, passages, strict=True) if key not in known}:
         if not on_disk(RERANKER_MODEL) and not recordings.may_run_live():
             recordings.announce_miss("")
-            raise recordings.no_recording(f"This question has no recording, so it needs {RERANKER_MODEL} (90 MB).")
+            raise recordings.no_recording(
+                f"This question has no recording, so it needs {RERANKER_MODEL} ({SIZES[RERANKER_MODEL]})."
+            )
         new = dict(zip(missing, _score(question, list(missing.values())), strict=True))
         if recordings.replay_mode() != "off":
             recordings.own_cache("relevance").put_many(new)

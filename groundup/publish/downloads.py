@@ -3,8 +3,6 @@
 import base64
 import hashlib
 import os
-import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +13,7 @@ from groundup.models.request import digest
 from groundup.publish.tool import ASSETS
 from groundup.state.errors import GroundupError
 from groundup.state.notices import notice
-from groundup.workspace.installer import installer
+from groundup.workspace.installer import installer, run_pip
 
 WHEELS = ASSETS / "wheels.txt"
 PLATFORM = ["--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32", "--ignore-requires-python"]
@@ -40,9 +38,7 @@ def downloads() -> Path:
 
 
 def _wheels(folder: Path) -> None:
-    command = [sys.executable, "-P", "-X", "utf8", "-m", "pip", "download", "--no-deps", "--no-input", *PLATFORM]
-    command += ["--only-binary=:all:", "--requirement", str(WHEELS), "--dest", str(folder)]
-    run = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    run = run_pip("download", *PLATFORM, "--only-binary=:all:", "--requirement", WHEELS, "--dest", folder)
     if run.returncode:
         why = installer().why_pip_failed(run.stderr, no_build="Get the newest course")
         raise GroundupError(f"The browser's packages could not be downloaded: {why}, then try again. {WITHOUT}")
@@ -54,9 +50,8 @@ def _pyodide() -> bytes:
     registry = (os.environ.get("NPM_CONFIG_REGISTRY") or NPM).rstrip("/")
     advice = f"Check your connection and any proxy, or name a mirror of npm in NPM_CONFIG_REGISTRY. {WITHOUT}"
     try:
-        data = (
-            httpx.get(f"{registry}/pyodide/-/{PYODIDE}", follow_redirects=True, timeout=60).raise_for_status().content
-        )
+        reply = httpx.get(f"{registry}/pyodide/-/{PYODIDE}", follow_redirects=True, timeout=60)
+        data = reply.raise_for_status().content
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise GroundupError(f"Pyodide could not be downloaded ({type(error).__name__}). {advice}") from None
     if hashlib.sha512(data).digest() != base64.b64decode(PYODIDE_SHA512):

@@ -11,7 +11,6 @@ from packaging.utils import parse_wheel_filename
 
 from groundup.publish.downloads import PYODIDE, downloads
 from groundup.publish.tool import ASSETS, built_by, files_in
-from groundup.state.extras import require_extra
 from groundup.workspace.course_wheel import pack
 from groundup.workspace.folder import course_files
 from groundup.workspace.lab import JUPYTER_CONFIG
@@ -32,7 +31,6 @@ def address_of(notebook: str) -> str:
 
 def build_lite(course: Path) -> dict[str, bytes]:
     """Return its files, by their paths in the site."""
-    require_extra("site")
     fetched = downloads()
     extensions = [wheel for name in EXTENSIONS for wheel in fetched.glob(f"{name}-*.whl")]
     wheels = {wheel.name: wheel.read_bytes() for wheel in sorted(fetched.glob("*.whl")) if wheel not in extensions}

@@ -4,7 +4,6 @@ import asyncio
 import gzip
 import mimetypes
 import socket
-import sys
 from functools import cache
 from pathlib import Path
 
@@ -54,8 +53,8 @@ async def _run(site: Application, ip: str, port: int) -> None:
         ) from None
     links = "".join(f"\n  http://{address}:{port}/" for address in (_addresses() if ip == EVERYWHERE else [ip]))
     print(f"Anyone on this network can now open the course. To stop, press Ctrl-C.{links}")
-    print("A browser keeps work for one address. Before you stop, have everyone choose Course > Download My Work.")
-    sys.stdout.flush()
+    advice = "Before you stop, have everyone choose Course > Download My Work."
+    print(f"A browser keeps work for one address. {advice}", flush=True)
     await asyncio.Event().wait()
 
 

@@ -3,8 +3,6 @@
 import json
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +10,7 @@ import acme_datasets
 from groundup.state.errors import GroundupError
 from groundup.state.paths import PACKAGE, WORKSPACE, course_folder
 from groundup.workspace.folder import COURSE_FILES, PAGES
-from groundup.workspace.installer import installer
+from groundup.workspace.installer import installer, run_pip
 
 # What a kit and a build need beside a workspace's files. pyproject.toml puts the same ones in a wheel.
 SET_UP_FILES = ("start.py", "requirements.txt", "conftest.py", "pyproject.toml", "README.md", "LICENSE")
@@ -35,8 +33,7 @@ def pack(folder: Path, *options: str, without: tuple[str, ...] = ()) -> Path:
                 continue
             (source / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, source / name)
-        command = [sys.executable, "-P", "-X", "utf8", "-m", "pip", "wheel", "--no-deps", "--no-input", *options]
-        run = subprocess.run([*command, "-w", built, source], capture_output=True, encoding="utf-8", errors="replace")
+        run = run_pip("wheel", *options, "-w", built, source)
         if run.returncode:
             why = installer().why_pip_failed(run.stdout + run.stderr)
             raise GroundupError(f"The course could not be packed: {why}, then run the command again.")

@@ -28,6 +28,7 @@ PROGRAM = re.compile(r"(?i)agent.*\.py$")
 EXPORTED = (".pdf", ".html", ".py")  # what JupyterLab can save a notebook as
 CHECK = re.compile(r"(?m)^(?:\w+\.)?check\( *(\w+)(.*)")
 DEFINITION = re.compile(r"(?m)^(?:def|class) +(\w+)")
+UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 DAMAGED = "it is damaged, or is no notebook: ask for it again"
 AMONG_SOLUTIONS = "it is among the workspace's solutions, so it was not marked"
 LIKE_A_SOLUTION = "every check in it says save=False, as in the course's solutions"
@@ -168,7 +169,7 @@ def _read(path: Path, submission: Submission, course: list[Lesson]) -> list[Subm
                 return unmarked("" if in_workspace else "it is empty")
             exam = next(lesson for lesson in course if lesson.number == stages.LESSON_NUMBER)
             return [replace(submission, lesson=exam, cells=[Cell(1, True, decode(data), 0)])]
-    except (OSError, ValueError, RecursionError):
+    except UNREADABLE:
         return unmarked(DAMAGED)
     return _in_notebook(data, submission, course, in_workspace, in_solutions)
 
@@ -179,7 +180,7 @@ def _in_notebook(
     unmarked = partial(_unmarked, submission)
     try:
         cells = _cells_in(data)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except UNREADABLE:
         return unmarked(DAMAGED)
     code = "\n".join(cell.source for cell in cells if cell.is_code)
     if not (found := _lessons_in(code, course)):
